@@ -13,9 +13,9 @@ from typing import Any
 import psutil
 
 from benchmarks.rivals import command
-from grader.auditing.classroom import filled, handout
+from grader.course.sheet import Sheet
+from grader.demo.classroom import filled, handout
 from grader.files import write
-from grader.issue.sheet import Sheet
 
 
 @dataclass(frozen=True)

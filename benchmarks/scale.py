@@ -9,8 +9,8 @@ import click
 
 from benchmarks.classes import SimulatedClass, timed
 from benchmarks.worked import CORE, WITH_PLOTS, WITH_STATSMODELS, WORKED
-from grader import bank
-from grader.auditing.classroom import typed_answers
+from grader.course import bank
+from grader.demo.classroom import typed_answers
 
 COLUMNS = ["`generate`", "`handout`", "`grade`", "`grade` again", "`export`", "Peak MB, `generate`", "Peak MB, `grade`"]
 

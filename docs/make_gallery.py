@@ -3,9 +3,9 @@
 import inspect
 from pathlib import Path
 
-from grader import bank
-from grader.issue.presenting import QuestionView
-from grader.model.drawing import Request, draw
+from grader.core.drawing import Request, draw
+from grader.course import bank
+from grader.course.question import Question
 
 OPENING = """# The exercise bank
 
@@ -19,7 +19,7 @@ def gallery() -> str:
     lines = [OPENING, " · ".join(f"[{entry.name}](#{entry.name})" for entry in entries)]
     for entry in entries:
         exercise = bank.load(entry.name)
-        question = QuestionView(draw(exercise, 0, Request(classic=True)))
+        question = Question(draw(exercise, 0, Request(classic=True)))
         lines += ["", f"## {entry.name}", "", f"**{exercise.title}**", "", "| Part | Kind | Prompt |", "|---|---|---|"]
         for part in question.parts.values():
             kind = part.form["kind"] + " list" * (part.form["kind"] in ("Number", "Choice") and "length" in part.form)

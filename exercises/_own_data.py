@@ -9,8 +9,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.random import Generator
 
-from exercises._pairs import sample
-from exercises._samples import Givens, Story, measured, one_of
+from exercises._relations import Relation
+from exercises._samples import Givens, measured, one_of
 from solutions import moments
 from solutions.arrays import Vector
 
@@ -23,14 +23,14 @@ MOST_TRIES = 200
 
 
 def own_or_story(
-    rng: Generator, stories: Sequence[Story], n: int, csv: Columns | None, x: str | None, y: str | None
+    rng: Generator, stories: Sequence[Relation], n: int, csv: Columns | None, x: str | None, y: str | None
 ) -> Givens:
     """Givens with `data` (x, y) and a `story` (intro, x, y, own). Print its x and y with the `text` filter."""
     if csv is None:
         if x is not None or y is not None:
             raise ValueError('x and y name columns of a data file: add csv = "file.csv"')
         story = one_of(rng, stories)
-        return {"story": story["words"] | {"own": False}, "data": sample(rng, story, n)}
+        return {"story": story.labels | {"own": False}, "data": story.sample(rng, n)}
     x, y = _heading(csv, "x", x), _heading(csv, "y", y)
     rows = _usable_rows(_Source(csv, x, y), n)
     for _ in range(MOST_TRIES):
@@ -96,7 +96,7 @@ def _usable_rows(source: _Source, n: int) -> Vector:
 
 def _presented(heading: str, values: Vector) -> tuple[str, Vector]:
     """The column's description and values, scaled up if a few decimals would not show its variance."""
-    spread = math.sqrt(moments.variance(values))
+    spread = values.std(ddof=1)
     factor = 10 ** math.ceil(-math.log10(spread)) if spread < 0.5 else 1
     values = measured(values * float(factor), PLACES)
     # Large integers would overflow, without a warning, in a student's sum of squares.

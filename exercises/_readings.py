@@ -1,107 +1,157 @@
-"""What a fitted slope and intercept mean, in the words of a story."""
+"""What a fitted line says, in the words of a story. Wordings differ in length and form, so that none gives a clue."""
 
-from exercises._samples import Story
-from grader import Exercise, Pick, Step
-from solutions.arrays import Vector
+from exercises._samples import Words, only
+from grader import Block, Option, Pick
 
-
-def slope_readings(story: Story, size: str, rising: bool) -> dict[str, str]:
-    """One right reading and four wrong ones, alike in length and tone."""
-    x, y, more, rise = story["x"], story["y"], *(("higher", "rise") if rising else ("lower", "fall"))
-    x_step, y_step = f"1 {story['x_unit']}", f"{size} {story['y_units']}"
-    return {
-        "right": f"On average, where {x} is {x_step} higher, {y} is {y_step} {more}.",
-        "swapped": f"On average, where {y} is 1 {story['y_unit']} higher, {x} is {size} {story['x_units']} {more}.",
-        "percent": f"On average, where {x} is 1 per cent higher, {y} is {size} per cent {more}.",
-        "causal": f"On average, raising {x} by {x_step} causes {y} to {rise} by {y_step}.",
-        "certain": f"In any pair where {x} is {x_step} higher, {y} is {y_step} {more}.",
-    }
+# `words` names the variables as they stand in a sentence, and `size` is the slope's, as text.
+SlopeReading = Block("words", "size", "rising")
+meaning = SlopeReading.step("meaning", lambda: "right", exact=True)
 
 
-def add_slope_reading(exercise: Exercise) -> Step:
-    """Ask for the meaning of `b`. The exercise's step `slope_words` holds its `slope_readings`.
+@SlopeReading.step(kind=Pick())
+def slope_reading(words: Words, size: str, rising: bool, meaning: str) -> dict[Option, bool]:
+    """A slope is in units of $y$ per unit of $x$, here {{ story.y_units }} of {{ story.y }} per
+    {{ story.x_unit }} of {{ story.x }}."""
+    x, y, more, rise = words["x"], words["y"], *(("higher", "rise") if rising else ("lower", "fall"))
+    x_step, y_step = f"1 {words['x_unit']}", f"{size} {words['y_units']}"
+    y_one, x_many = f"1 {words['y_unit']}", f"{size} {words['x_units']}"
+    options = [
+        Option(
+            "right",
+            f"On average, where {x} is {x_step} higher, {y} is {y_step} {more}.",
+            f"Expect {y} to be {y_step} {more} per {words['x_unit']} of {x}.",
+            f"Compare cases that are {x_step} apart in {x}. In the higher, {y} tends to be {y_step} {more}.",
+            why="Right. It compares averages, and claims no cause.",
+        ),
+        Option(
+            "swapped",
+            f"On average, where {y} is {y_one} higher, {x} is {x_many} {more}.",
+            f"Expect {x} to be {x_many} {more} per {words['y_unit']} of {y}.",
+            f"Compare cases that are {y_one} apart in {y}. In the higher, {x} tends to be {x_many} {more}.",
+            why="This exchanges $x$ and $y$.",
+        ),
+        Option(
+            "percent",
+            f"On average, where {x} is 1 per cent higher, {y} is {size} per cent {more}.",
+            f"Expect {y} to be {size}% {more} per 1% of {x}.",
+            f"Compare cases that are 1% apart in {x}. In the higher, {y} tends to be {size}% {more}.",
+            why="Percentages would need both variables in logs.",
+        ),
+        Option(
+            "causal",
+            f"On average, raising {x} by {x_step} causes {y} to {rise} by {y_step}.",
+            f"Adding {x_step} to {x} makes {y} {y_step} {more}.",
+            f"Take a case, and make {x} {x_step} higher. As a result, {y} tends to be {y_step} {more}.",
+            why="Nobody set $x$ in an experiment, so the line does not show what changing it would do.",
+        ),
+        Option(
+            "certain",
+            f"In any pair where {x} is {x_step} higher, {y} is {y_step} {more}.",
+            f"Always, {y} is {y_step} {more} per {words['x_unit']} of {x}.",
+            f"Compare cases that are {x_step} apart in {x}. In the higher, {y} is sure to be {y_step} {more}.",
+            why="Single cases scatter around the line.",
+        ),
+    ]
+    return only(meaning, options)
 
-    Returns the step to which the exercise attaches its slip of exchanging x and y, which gives "swapped".
+
+meaning.slip("x_on_y", lambda: "swapped", "You read the line backwards. Which variable does it predict?")
+slope_reading.slip(
+    "read_as_percentages", lambda: "percent", "A slope compares percentages only when both variables are in logs."
+)
+slope_reading.slip(
+    "read_as_a_cause",
+    lambda: "causal",
+    "These data were only observed. Something else could lie behind both variables.",
+)
+slope_reading.slip("read_as_a_certainty", lambda: "certain", "That would need every point to lie exactly on the line.")
+
+InterceptReading = Block("x", "a")
+zero_in_range = InterceptReading.step("zero_in_range", lambda x: bool(x.min() <= 0 <= x.max()), exact=True)
+
+
+@InterceptReading.step(kind=Pick())
+def intercept_reading(story: Words, zero_in_range: bool) -> dict[Option, bool]:
+    """The intercept, ${{ a }}$, is the fitted value at $x = 0$. In the data, {{ story.x }} runs from
+    ${{ x.min() }}$ to ${{ x.max() }}$ {{ story.x_units }}.
+    {% if zero_in_range -%}
+    That range includes zero, so the intercept estimates the average {{ story.y }} there.
+    {%- else -%}
+    Zero is far outside that range, and nothing says that the line holds out there. The intercept is needed
+    to place the line, but has no meaning of its own.
+    {%- endif %}
     """
-
-    @exercise.step(exact=True)
-    def roles() -> str:
-        return "right"
-
-    @exercise.ask(Pick())
-    def slope_reading(slope_words: dict[str, str], roles: str) -> dict[str, bool]:
-        r"""Which reading of the slope follows from the fitted line alone?
-        ---
-        A slope is in units of $y$ per unit of $x$, here {{ story.y_units }} of {{ story.y }} per
-        {{ story.x_unit }} of {{ story.x }}. It compares averages, and single cases scatter around the line.
-        Nobody set $x$ in an experiment, so the line alone does not show what changing it would do.
-
-        *{{ slope_words.right }}*
-        """
-        return {text: name == roles for name, text in slope_words.items()}
-
-    @slope_reading.slip
-    def read_as_percentages(slope_words: dict[str, str]) -> str:
-        """A slope compares percentages only when both variables are in logs."""
-        return slope_words["percent"]
-
-    @slope_reading.slip
-    def read_as_a_cause(slope_words: dict[str, str]) -> str:
-        """These data were only observed. Something else could lie behind both variables, and give the same line."""
-        return slope_words["causal"]
-
-    @slope_reading.slip
-    def read_as_a_certainty(slope_words: dict[str, str]) -> str:
-        """That would need every point to lie exactly on the line."""
-        return slope_words["certain"]
-
-    return roles
-
-
-def intercept_readings(story: Story) -> dict[str, str]:
     x, y = story["x"], story["y"]
-    return {
-        "supported": f"It positions the line, and these data support it as the average {y} where {x} is 0.",
-        "anchor": f"It positions the line, but these data say little about {y} where {x} is 0.",
-        "mean": f"It is the average {y} over all of the cases in these data, whatever their {x} may be.",
-        "crossing": f"It is the {x} at which the line that was fitted to these data predicts {y} to be 0.",
-    }
+    options = [
+        Option(
+            "supported",
+            f"It positions the line, and these data support it as the average {y} where {x} is 0.",
+            f"It is a fair estimate of {y} at zero {x}.",
+            f"Some cases in these data have {x} at or near 0, so it is a useful estimate of the average {y} there.",
+        ),
+        Option(
+            "anchor",
+            f"It positions the line, but these data say little about {y} where {x} is 0.",
+            f"It is a poor estimate of {y} at zero {x}.",
+            f"No case in these data has {x} anywhere near 0, so it is only the height at which the line is placed.",
+        ),
+        Option(
+            "mean",
+            f"It is the average {y} over all of the cases in these data, whatever their {x} may be.",
+            f"It is a fair estimate of {y} at any {x}.",
+            f"It positions the line, and it is the average {y} of all the cases in these data, at every {x}.",
+        ),
+        Option(
+            "crossing",
+            f"It is the {x} at which the line that was fitted to these data predicts {y} to be 0.",
+            f"It is the estimate of {x} at zero {y}.",
+            f"It positions the line, and for cases like those in these data it is the average {x} where {y} is 0.",
+        ),
+    ]
+    return only("supported" if zero_in_range else "anchor", options)
 
 
-def add_intercept_reading(exercise: Exercise) -> None:
-    """Ask whether `a` means anything, which depends on the range of the exercise's step `xs`."""
+zero_in_range.slip(
+    "range_not_checked",
+    lambda zero_in_range: not zero_in_range,
+    "Look at the values of {{ story.x }} in the data. A line can be trusted only where there are points.",
+)
+intercept_reading.slip(
+    "intercept_as_mean", lambda: "mean", r"The line reaches $\bar y$ at $x = \bar x$. At which $x$ is its height $a$?"
+)
+intercept_reading.slip(
+    "intercept_on_x_axis", lambda: "crossing", "That is where the line meets the $x$ axis. $a$ is in the units of $y$."
+)
 
-    @exercise.step(exact=True)
-    def zero_in_range(xs: Vector) -> bool:
-        return bool(xs.min() <= 0 <= xs.max())
-
-    @zero_in_range.slip
-    def range_not_checked(zero_in_range: bool) -> bool:
-        """Look at the values of {{ story.x }} in the data. A line can be trusted only where there are points."""
-        return not zero_in_range
-
-    @exercise.ask(Pick())
-    def intercept_reading(story: Story, zero_in_range: bool) -> dict[str, bool]:
-        r"""Which statement about the intercept is right?
-        ---
-        The intercept, ${{ a }}$, is the fitted value at $x = 0$. In the data, {{ story.x }} runs from
-        ${{ xs.min() }}$ to ${{ xs.max() }}$ {{ story.x_units }}.
-        {% if zero_in_range -%}
-        That range includes zero, so the intercept estimates the average {{ story.y }} there.
-        {%- else -%}
-        Zero is far outside that range, and nothing says that the line holds out there. The intercept is needed
-        to place the line, but has no reading of its own.
-        {%- endif %}
-        """
-        right = "supported" if zero_in_range else "anchor"
-        return {text: name == right for name, text in intercept_readings(story).items()}
-
-    @intercept_reading.slip
-    def intercept_as_mean(story: Story) -> str:
-        r"""The line reaches the overall average, $\bar y$, at $x = \bar x$. At which $x$ is its height $a$?"""
-        return intercept_readings(story)["mean"]
-
-    @intercept_reading.slip
-    def intercept_on_x_axis(story: Story) -> str:
-        """That is where the line crosses the $x$ axis. The intercept is in the units of $y$."""
-        return intercept_readings(story)["crossing"]
+FIT_READINGS = [
+    Option(
+        "explained",
+        "The share of the variation in $y$ between students that the line accounts for.",
+        "The share of the variation in $y$ that is explained.",
+        "How much smaller the squared errors are with the line than with the mean alone, as a share.",
+    ),
+    Option(
+        "students",
+        "The share of the students whose value of $y$ the line predicts correctly.",
+        "The share of the predictions of $y$ that are correct.",
+        "How many of the students have a value of $y$ that lies on the line, as a share of them all.",
+    ),
+    Option(
+        "cause",
+        "The share of a typical student's value of $y$ that is produced by their $x$.",
+        "The share of the value of $y$ that is caused by $x$.",
+        "How much of the grade $y$ a typical student would lose if their $x$ were zero, as a share.",
+    ),
+    Option(
+        "chance",
+        "The probability that $x$ and $y$ are related among all students of this kind.",
+        "The probability that the line for $y$ is correct.",
+        "The probability that the line would account for the variation in $y$ in another sample.",
+    ),
+    Option(
+        "unexplained",
+        "The share of the variation in $y$ between students that is left in the residuals.",
+        "The share of the variation in $y$ that is unexplained.",
+        "How large the squared errors are with the line, as a share of those with the mean alone.",
+    ),
+]

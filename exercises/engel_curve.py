@@ -1,18 +1,16 @@
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
 
-from exercises._line import add_line_working, add_slope_routes
-from exercises._samples import Givens, check_size, measured, one_of
-from grader import Exercise, Pick
-from solutions import demand, regression
+from exercises._elasticity import PercentChange
+from exercises._samples import Givens, Words, check_size, measured, one_of
+from grader import Exercise, Line, Option, Pick
 from solutions.arrays import Vector
 
 # The data are real, so only the reason for looking at them varies.
 INTROS = [
-    "A historian wants to know how the budgets of poorer and better-off working families differed.",
+    "A historian wants to know how the budgets of poorer and richer working families differed.",
     "A museum is preparing a display on what workers' families could afford in the nineteenth century.",
     "An economist who measures poverty by spending on food goes back to the data behind that idea.",
 ]
@@ -20,8 +18,9 @@ INTROS = [
 
 @cache
 def households() -> Vector:
-    """Rows of income and food spending: Engel (1857), public domain, from the `engel` dataset of statsmodels."""
-    return np.loadtxt(Path(__file__).with_name("engel.csv"), delimiter=",", encoding="ascii")
+    from statsmodels.datasets import engel  # Slow to import, and marking does not need it.
+
+    return np.asarray(engel.load_pandas().data[["income", "foodexp"]])
 
 
 def budgets(rng: Generator, n: int = 40) -> Givens:
@@ -43,171 +42,105 @@ def budgets(rng: Generator, n: int = 40) -> Givens:
     rows = rng.choice(households(), n, replace=False)
     # Inside the sample's own range, so that the prediction is no extrapolation.
     income = round(rng.uniform(*np.quantile(rows[:, 0], [0.15, 0.85])), -1)
-    return survey(one_of(rng, INTROS), rows, int(rng.integers(3, 11)), int(income))
+    story = {"intro": one_of(rng, INTROS), "poorer": bool(rng.integers(2))}
+    return survey(story, rows, int(rng.integers(6, 13)), int(income))
 
 
-def survey(intro: str, rows: Vector, income_change_pct: int, family_income: int) -> Givens:
-    income, food = measured(rows, 2).T
-    return {
-        "story": {"intro": intro},
-        "data": {"income": income, "food": food},
-        "income_change_pct": income_change_pct,
-        "family_income": family_income,
-    }
+def survey(story: Words, rows: Vector, change_pct: int, income: int) -> Givens:
+    data = dict(zip(("income", "food"), measured(rows, 2).T, strict=True))
+    return {"story": story, "data": data, "income_change_pct": change_pct, "family_income": income}
 
 
 engel = Exercise(
     "engel-curve",
     title="Income and spending on food",
     draw=budgets,
-    classic=lambda: survey(INTROS[0], households(), 10, 1000),
+    classic=lambda: survey({"intro": INTROS[0]}, households(), 10, 1000),
 )
-
-
-@engel.require
-def clearly_below_one(elasticity: float) -> bool:
-    return 0.3 < elasticity < 0.98
+engel.require(lambda elasticity: 0.73 < elasticity < 0.98)
+log_income = engel.step("log_income", lambda income: np.log(income))
 
 
 @engel.step
-def xs(income: Vector) -> Vector:
-    return np.log(income)
-
-
-@engel.step
-def ys(food: Vector) -> Vector:
+def log_food(food: Vector) -> Vector:
     r"""Write $x = \ln(\text{income})$ and $y = \ln(\text{food})$. Logs draw in the richest households, and turn a
     curve of constant elasticity into a line.
 
-    {{ scatter(xs, ys, lines=[(y_bar - elasticity * x_bar, elasticity)], xlabel="ln income", ylabel="ln food",
+    {{ scatter(log_income, log_food, lines=[(line_a, elasticity)], xlabel="ln income", ylabel="ln food",
                alt="Log food spending against log income, with the rising least-squares line.") }}
     """
     return np.log(food)
 
 
-add_line_working(engel)
+line = engel.use(Line, "line", x=log_income, y=log_food)
+line.reword("x_on_y", "You regressed income on food. Spending on food is the dependent variable.", name="axes_swapped")
+engel.ask(
+    line.b,
+    "The estimated income elasticity of spending on food.",
+    """With both variables in logs, the slope is the elasticity. Among these households, 1% more income goes with
+    about {{ elasticity|n(2) }}% more spending on food.""",
+    name="elasticity",
+)
+engel.ask(
+    engel.use(PercentChange, elasticity=line.b, change_pct="income_change_pct").result,
+    """One household has {{ income_change_pct }}% more income than another. By what percentage is its predicted
+    spending on food higher? Write 25% as `25`.""",
+    name="food_change_pct",
+)
+
+family_log = engel.step("family_log", lambda family_income: np.log(family_income))
+# From the means, since the rounding of the intercept and that of the slope largely cancel.
+fitted_log = engel.step(
+    "fitted_log",
+    lambda elasticity, family_log, line_x_bar, line_y_bar: line_y_bar + elasticity * (family_log - line_x_bar),
+)
 
 
-@engel.ask()
-def elasticity(sxy: float, sxx: float) -> float:
-    r"""The estimated income elasticity of spending on food.
-    ---
-    With both variables in logs, the slope is the elasticity:
-    $b = S_{xy} / S_{xx} = {{ sxy }} / {{ sxx }} \approx {{ elasticity }}$. Among these households, 1% more income
-    goes with about {{ elasticity|n(2) }}% more spending on food.
-    """
-    return regression.slope(sxy, sxx)
-
-
-add_slope_routes(elasticity, in_logs=True)
-
-
-@elasticity.slip
-def levels_for_logs(income: Vector, food: Vector) -> float:
-    """This slope is in francs of food per franc of income. An elasticity needs both variables in logs."""
-    return regression.fit(income, food).b
-
-
-@elasticity.slip
-def one_side_logged(xs: Vector, food: Vector) -> float:
-    """You took the log of only one variable. An elasticity needs both in logs."""
-    return regression.fit(xs, food).b
-
-
-@elasticity.slip(like=one_side_logged)
-def _(income: Vector, ys: Vector) -> float:
-    return regression.fit(income, ys).b
-
-
-@elasticity.slip
-def axes_swapped(sxy: float, syy: float) -> float:
-    """You regressed income on food. Here spending on food is the dependent variable."""
-    return regression.slope(sxy, syy)
-
-
-@engel.step
-def food_ratio(elasticity: float, income_change_pct: float) -> float:
-    return demand.quantity_ratio(elasticity, income_change_pct)
-
-
-@engel.step
-def log_income_ratio(income_change_pct: float) -> float:
-    return float(np.log1p(income_change_pct / 100))
-
-
-@food_ratio.route
-def _(elasticity: float, log_income_ratio: float) -> float:
-    return float(np.exp(elasticity * log_income_ratio))
-
-
-@engel.ask()
-def food_change_pct(elasticity: float, income_change_pct: float) -> float:
-    r"""One household has {{ income_change_pct }}% more income than another. By what percentage is its predicted
-    spending on food higher? Write 25% as `25`.
-    ---
-    The elasticity gives about ${{ elasticity }} \times {{ income_change_pct }} \approx {{ food_change_pct }}$ per
-    cent. On the curve itself, spending is ${{ 1 + income_change_pct / 100 }}^{ {{ elasticity }} }$ times as high,
-    or {{ 100 * (food_ratio - 1) }} per cent higher. Both are right.
-    """
-    return demand.approximate_change_pct(elasticity, income_change_pct)
-
-
-@food_change_pct.route
-def _(food_ratio: float) -> float:
-    return 100 * (food_ratio - 1)
-
-
-@food_change_pct.slip
-def proportion_for_percentage(food_change_pct: float) -> float:
-    """You gave a proportion. The question asks for a percentage."""
-    return food_change_pct / 100
-
-
-@engel.step
-def log_food(elasticity: float, x_bar: float, y_bar: float, family_income: float) -> float:
-    return float(regression.predict(regression.intercept(elasticity, x_bar, y_bar), elasticity, np.log(family_income)))
-
-
-# Stated, because the errors of a rounded intercept and slope are multiplied by a log near 7 before they cancel.
-@engel.ask(places=2, rtol=0.002, atol=0.0051, valid=(0, None))
-def family_food(log_food: float) -> float:
+@engel.ask(places=2, valid=(0, None))
+def family_food(fitted_log: float) -> float:
     r"""The spending on food, in francs, that the fitted curve gives at an income of {{ family_income }} francs.
     Make no correction for the error variance.
     ---
-    {% set a = y_bar - elasticity * x_bar -%}
-    The intercept is $a = \bar y - b \bar x \approx {{ a }}$, so the fitted log is
-    ${{ a }} + {{ elasticity }} \times \ln {{ family_income }} \approx {{ log_food }}$. Undo the log:
-    $e^{ {{ log_food }} } \approx {{ family_food|n(2) }}$ francs, or
+    The fitted log is ${{ line_a }} + {{ elasticity }} \times \ln {{ family_income }} \approx {{ fitted_log }}$.
+    Undo the log: $e^{ {{ fitted_log }} } \approx {{ family_food|n(2) }}$ francs, or
     {{ (100 * family_food / family_income)|n(0) }}% of that income.
     """
-    return float(np.exp(log_food))
-
-
-@family_food.slip
-def not_exponentiated(log_food: float) -> float:
-    """This is the fitted log of spending. Undo the log to get francs."""
-    return log_food
-
-
-FALLING_SPENDING = "Richer households spend fewer francs on food, and a smaller share of income."
+    return float(np.exp(fitted_log))
 
 
 @engel.ask(Pick())
-def budget_share(elasticity: float) -> dict[str, bool]:
-    r"""What does the fitted curve say about richer households, compared with poorer ones?
+def budget_share(story: Words, elasticity: float) -> dict[Option, bool]:
+    """{% set two = ["poorer", "richer"] if story.get("poorer") else ["richer", "poorer"] -%}
+    What does the fitted curve say about {{ two[0] }} households, compared with {{ two[1] }} ones?
     ---
     The elasticity is above 0, so spending on food rises with income. It is below 1, so that spending rises by a
     smaller percentage than income does, and its share falls. This is *Engel's law*: food is a necessity.
     """
-    return {
-        FALLING_SPENDING: elasticity < 0,
-        "Richer households spend more francs on food, and a smaller share of income.": 0 < elasticity < 1,
-        "Richer households spend fewer francs on food, and a greater share of income.": False,
-        "Richer households spend more francs on food, and a greater share of income.": elasticity > 1,
-    }
+    who, options = "Poorer" if story.get("poorer") else "Richer", {}
+    for amount in (-1, 1):  # How each moves as income rises.
+        for share in (-1, 1):
+            sign = -1 if story.get("poorer") else 1
+            francs, size = "more" if sign * amount > 0 else "fewer", "greater" if sign * share > 0 else "smaller"
+            usual = f"{who} households spend {francs} francs on food, and a {size} share of income."
+            option = Option(f"{amount:+}{share:+}", usual, f"Food takes {francs} francs, and a {size} share of income.")
+            options[option] = amount * elasticity > 0 and share * (elasticity - 1) > 0
+    return options
 
 
-@budget_share.slip
-def share_taken_for_amount() -> str:
-    """The amount and the share are different things. Which of them does the sign of the elasticity tell you?"""
-    return FALLING_SPENDING
+LEVELS = "This slope is in francs of food per franc of income. An elasticity needs both variables in logs."
+log_income.slip("levels_for_logs", lambda income: income, LEVELS)
+log_food.slip("levels_for_logs", lambda food: food)
+log_income.slip("one_side_logged", lambda income: income, "You took the log of food only. Take that of income too.")
+log_food.slip("only_income_logged", lambda food: food, "You took the log of income only. Take that of food too.")
+fitted_log.slip("no_constant", lambda elasticity, family_log: elasticity * family_log, "Your line has no intercept.")
+family_food.slip("not_exponentiated", lambda fitted_log: fitted_log, "This is the fitted log. Undo it to get francs.")
+family_food.slip(
+    "income_not_logged",
+    lambda line_a, elasticity, family_income: line_a + elasticity * family_income,
+    "The line is in logs. Put in the log of the income, and then undo the log of the result.",
+)
+budget_share.slip(
+    "share_taken_for_amount",
+    lambda: "-1-1",
+    "The amount and the share are different things. Which of them does the sign of the elasticity tell you?",
+)

@@ -1,14 +1,16 @@
 import numpy as np
 from numpy.random import Generator
 
-from exercises._readings import add_intercept_reading, add_slope_reading, slope_readings
-from exercises._relations import RELATIONS, TEXTBOOK_BODIES, observe, spread_out
-from exercises._samples import Givens, Story, check_size, one_of
-from grader import Exercise, Select
+from exercises._readings import InterceptReading, SlopeReading
+from exercises._relations import BODIES, RELATIONS
+from exercises._samples import HEIGHT_AND_WEIGHT, Givens, Words, check_size, one_of
+from grader import Exercise, Option, Select
 from solutions import moments, regression
 from solutions.arrays import Vector
 
 CANDIDATES = 5
+CLASSIC = {"story": BODIES.words | {"candidates": [0, 40, 64, 71, 84]}, "data": HEIGHT_AND_WEIGHT,
+           "a": -60.7461, "b": 3.2157, "x_new": 69, "x_gap": 4}  # fmt: skip
 
 
 def a_fitted_line(rng: Generator, n: int = 14) -> Givens:
@@ -21,60 +23,27 @@ def a_fitted_line(rng: Generator, n: int = 14) -> Givens:
     """
     check_size(n, 8, 1000)
     relation = one_of(rng, RELATIONS)
-    (low, high), (least, most) = relation["x"], relation["possible"]
-    x = spread_out(rng, relation, n)
+    (low, high), (least, most) = relation.span, relation.possible
+    x = relation.spread_out(rng, n)
     x[x.argmin()] = low  # Where the range starts at zero, the data must reach it.
-    data = observe(rng, relation, x)
-    a, b = regression.fit(x, data["y"])
+    data = relation.observe(rng, x)
+    a, b = np.round(regression.fit(x, data["y"]), 4)
 
     # No candidate is near an end of the data, where the verdict could be argued.
     margin, values = (high - low) // 8, np.arange(least, most + 1)
     x_new, *inside = rng.permutation(values[(values >= low + margin) & (values <= x.max() - margin) & (values != 0)])
     outside = rng.permutation(values[(values < low - 2 * margin) | (values > high + 2 * margin)])
-    beyond = rng.integers(1, CANDIDATES)
-    return {
-        "story": relation["words"] | {"candidates": [*outside[:beyond], *inside[: CANDIDATES - beyond]]},
-        "data": data,
-        "a": round(a, 4),
-        "b": round(b, 4),
-        "x_new": x_new,
-        "x_gap": rng.integers(3, (high - low) // 2 + 1),
-    }
+    beyond, x_gap = rng.integers(1, CANDIDATES), rng.integers(3, (high - low) // 2 + 1)
+    story = relation.words | {"candidates": [*outside[:beyond], *inside[: CANDIDATES - beyond]]}
+    return {"story": story, "data": data, "a": a, "b": b, "x_new": x_new, "x_gap": x_gap}
 
 
-reading = Exercise(
-    "interpretation",
-    title="What a fitted line says",
-    draw=a_fitted_line,
-    classic=TEXTBOOK_BODIES | {
-        "story": TEXTBOOK_BODIES["story"] | {"candidates": [0, 40, 64, 71, 84]},
-        "a": -60.7461, "b": 3.2157, "x_new": 69, "x_gap": 4,
-    },
-)  # fmt: skip
+reading = Exercise("interpretation", title="What a fitted line says", draw=a_fitted_line, classic=CLASSIC)
+reading.require(lambda x, y: abs(moments.correlation(x, y)) > 0.6)
 
-
-@reading.require
-def a_clear_slope(x: Vector, y: Vector) -> bool:
-    return abs(moments.correlation(x, y)) > 0.6
-
-
-@reading.step(exact=True)
-def xs(x: Vector) -> Vector:
-    return x
-
-
-@reading.step(exact=True)
-def slope_words(story: Story, b: float) -> dict[str, str]:
-    return slope_readings(story, str(abs(b)), rising=b > 0)
-
-
-roles = add_slope_reading(reading)
-
-
-@roles.slip
-def roles_swapped() -> str:
-    """You read the line backwards. Which variable does it predict?"""
-    return "swapped"
+slope = reading.use(SlopeReading, words="story", size=lambda b: str(abs(b)), rising=lambda b: b > 0)
+slope.reword("x_on_y", name="roles_swapped")
+reading.ask(slope.slope_reading, "Which reading of the slope follows from the fitted line alone?")
 
 
 @reading.ask()
@@ -88,19 +57,8 @@ def difference(b: float, x_gap: int) -> float:
     return b * x_gap
 
 
-@difference.slip
-def intercept_added(a: float, b: float, x_gap: int) -> float:
-    """This is the prediction at $x = {{ x_gap }}$. Write out two predictions, and subtract one from the other."""
-    return a + b * x_gap
-
-
-@difference.slip
-def order_reversed(difference: float) -> float:
-    """Check the order of your subtraction, and the sign of the slope."""
-    return -difference
-
-
-add_intercept_reading(reading)
+intercept = reading.use(InterceptReading, x="x", a="a")
+reading.ask(intercept.intercept_reading, "Which statement about the intercept is right?")
 
 
 @reading.ask()
@@ -113,39 +71,41 @@ def prediction(a: float, b: float, x_new: int) -> float:
     return a + b * x_new
 
 
-@prediction.slip
-def intercept_dropped(b: float, x_new: int) -> float:
-    """You left out the intercept. Whether or not it has a meaning of its own, every prediction needs it."""
-    return b * x_new
-
-
-def beyond(story: Story, low: float, high: float) -> dict[str, bool]:
-    return {f"$x = {value}$": not low <= value <= high for value in story["candidates"]}
+def outside(story: Words, low: float, high: float) -> dict[Option, bool]:
+    verdicts = {value: not low <= value <= high for value in story["candidates"]}
+    return {
+        Option(str(value), f"$x = {value}$", why=f"${value}$ is {'outside' if out else 'inside'} that range."): out
+        for value, out in verdicts.items()
+    }
 
 
 @reading.ask(Select())
-def extrapolations(story: Story, x: Vector) -> dict[str, bool]:
-    r"""At which of these values would a prediction be an extrapolation?
+def extrapolations(story: Words, x: Vector) -> dict[Option, bool]:
+    """At which of these values would a prediction be an extrapolation?
     ---
     The data run from $x = {{ x.min() }}$ to $x = {{ x.max() }}$. Outside that range, the formula still gives a
-    number, but no observation shows that the relation is still a straight line. That applies to
-    {{ extrapolations.items()|selectattr(1)|map("first")|join(", ") }}.
+    number, but no observation shows that the relation is still a straight line.
     """
-    return beyond(story, x.min(), x.max())
+    return outside(story, x.min(), x.max())
 
 
-@extrapolations.slip
-def interpolations_chosen(extrapolations: dict[str, bool]) -> dict[str, bool]:
-    """Look up the difference between interpolating and extrapolating."""
-    return {option: not outside for option, outside in extrapolations.items()}
-
-
-@extrapolations.slip
-def one_side_only(story: Story, x: Vector) -> dict[str, bool]:
-    """The data have two ends. Check each value against both."""
-    return beyond(story, -np.inf, x.max())
-
-
-@extrapolations.slip(like=one_side_only)
-def _(story: Story, x: Vector) -> dict[str, bool]:
-    return beyond(story, x.min(), np.inf)
+difference.slip(
+    "intercept_added",
+    lambda a, b, x_gap: a + b * x_gap,
+    "This is the prediction at $x = {{ x_gap }}$. Write out two predictions, and subtract one from the other.",
+)
+difference.slip("order_reversed", lambda difference: -difference, "Check the order of your subtraction, and the sign.")
+difference.slip("one_unit_only", lambda b: b, "The slope is the difference for one unit of $x$. These differ by more.")
+prediction.slip(
+    "intercept_dropped", lambda b, x_new: b * x_new, "You left out the intercept. Every prediction needs it."
+)
+prediction.slip("coefficients_swapped", lambda a, b, x_new: b + a * x_new, "It is the slope that multiplies $x$.")
+prediction.slip("slope_sign_dropped", lambda a, b, x_new: a + abs(b) * x_new, "You lost the sign of the slope.")
+extrapolations.slip(
+    "interpolations_chosen",
+    lambda extrapolations: {option: not out for option, out in extrapolations.items()},
+    "Look up the difference between interpolating and extrapolating.",
+)
+ONE_SIDE = "The data have two ends. Check each value against both."
+extrapolations.slip("one_side_only", lambda story, x: outside(story, -np.inf, x.max()), ONE_SIDE)
+extrapolations.slip("one_side_only", lambda story, x: outside(story, x.min(), np.inf))

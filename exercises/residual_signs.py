@@ -1,17 +1,33 @@
+from typing import NamedTuple
+
 import numpy as np
 from numpy.random import Generator
 
-from exercises._samples import Givens, Story, check_size, measured, one_of
+from exercises._samples import Givens, Span, check_size, measured, one_of
 from grader import Choice, Exercise
-from solutions import regression
 from solutions.arrays import Vector
 
-STORIES: list[Story] = [
-    {"who": "A taxi firm", "cases": "trips", "x": "distance (km)", "y": "fare (euros)", "b": (1.3, 2.4)},
-    {"who": "A courier", "cases": "rounds", "x": "number of parcels", "y": "time (minutes)", "b": (2.5, 4.5)},
-    {"who": "A tree nursery", "cases": "seedlings", "x": "age (weeks)", "y": "height (cm)", "b": (1.1, 2.2)},
-    {"who": "A bakery", "cases": "mornings", "x": "trays baked", "y": "energy used (kWh)", "b": (1.2, 2.8)},
+
+class Story(NamedTuple):
+    who: str
+    cases: str
+    x: str
+    y: str
+    slope: Span
+
+
+STORIES = [
+    Story("A taxi company", "trips", "distance (km)", "fare (euros)", (1.3, 2.4)),
+    Story("A delivery driver", "routes", "number of parcels", "time (minutes)", (2.5, 4.5)),
+    Story("A tree grower", "young trees", "age (weeks)", "height (cm)", (1.1, 2.2)),
+    Story("A bakery", "mornings", "trays baked", "energy used (kWh)", (1.2, 2.8)),
 ]
+CLASSIC = {
+    "story": {"who": "An analyst", "cases": "observations", "x": "an input", "y": "an outcome"},
+    "a": -0.34,
+    "b": 1.1327,
+    "data": {"x": [6, 2, 8], "y": [9, 3, 7.1]},
+}
 
 
 def points_around_a_line(rng: Generator, n: int = 8) -> Givens:
@@ -29,31 +45,20 @@ def points_around_a_line(rng: Generator, n: int = 8) -> Givens:
     """
     check_size(n, 3, 15)
     story = one_of(rng, STORIES)
-    a, b = round(rng.uniform(0.6, 2.4), 2), round(rng.uniform(*story["b"]), 4)
+    a, b = round(rng.uniform(0.6, 2.4), 2), round(rng.uniform(*story.slope), 4)
     x = rng.choice(np.arange(4, 21), n, replace=False)
     misses = rng.choice([-1, 1], n) * rng.uniform(0.4, 3.6, n)
-    data = {"x": x, "y": measured(regression.predict(a, b, x) + misses, 1)}
-    return {"story": {word: story[word] for word in ("who", "cases", "x", "y")}, "a": a, "b": b, "data": data}
+    return {"story": story._asdict(), "a": a, "b": b, "data": {"x": x, "y": measured(a + b * x + misses, 1)}}
 
 
-signs = Exercise(
-    "residual-signs",
-    title="Fitted values and residuals",
-    draw=points_around_a_line,
-    classic={
-        "story": {"who": "An analyst", "cases": "observations", "x": "an input", "y": "an outcome"},
-        "a": -0.34,
-        "b": 1.1327,
-        "data": {"x": [6, 2, 8], "y": [9, 3, 7.1]},
-    },
-)
+signs = Exercise("residual-signs", title="Fitted values and residuals", draw=points_around_a_line, classic=CLASSIC)
 
 
 @signs.require
 def points_on_both_sides(residuals: Vector, a: float) -> bool:
     # Also without the intercept, so that a student who drops it still has something to decide.
-    return all(min((e > 0).sum(), (e < 0).sum()) >= least for e, least in
-               ((residuals, len(residuals) // 3), (residuals + a, 1)))  # fmt: skip
+    enough = min((residuals > 0).sum(), (residuals < 0).sum()) >= len(residuals) // 3
+    return bool(enough and (residuals + a).min() < 0 < (residuals + a).max())
 
 
 @signs.ask()
@@ -63,13 +68,11 @@ def fitted(a: float, b: float, x: Vector) -> Vector:
     Put each $x$ into the line. For the first point,
     $\hat y = {{ a }} {{ b|signed }} \times {{ x[0] }} = {{ fitted[0] }}$.
     """
-    return regression.predict(a, b, x)
+    return a + b * x
 
 
-@fitted.slip
-def intercept_dropped(b: float, x: Vector) -> Vector:
-    """You left out the intercept. A fitted value is $a + bx$, not just $bx$."""
-    return b * x
+fitted.slip("intercept_dropped", lambda b, x: b * x, "You left out the intercept. A fitted value is $a + bx$.")
+fitted.slip("coefficients_swapped", lambda a, b, x: b + a * x, "You exchanged $a$ and $b$. The slope multiplies $x$.")
 
 
 @signs.ask()
@@ -82,19 +85,17 @@ def residuals(y: Vector, fitted: Vector) -> Vector:
     return np.subtract(y, fitted)
 
 
-@residuals.slip
-def fitted_minus_observed(residuals: Vector) -> Vector:
-    r"""Your signs are reversed. A residual is observed minus fitted, $y - \hat y$."""
-    return -residuals
+residuals.slip(
+    "fitted_minus_observed", lambda residuals: -residuals, r"Your signs are reversed. A residual is $y - \hat y$."
+)
+residuals.slip(
+    "absolute_values", lambda residuals: abs(residuals), "You gave distances from the line. A residual keeps its sign."
+)
+residuals.slip("around_the_mean", lambda y: y - y.mean(), r"You measured from $\bar y$. Measure from the line.")
+residuals.slip("bracket_missing", lambda y, a, b, x: y - a + b * x, "Subtract all of $a + bx$: it needs brackets.")
 
 
-@residuals.slip
-def absolute_values(residuals: Vector) -> Vector:
-    """You gave distances from the line. A residual keeps its sign, which says on which side the point is."""
-    return np.abs(residuals)
-
-
-@signs.ask(Choice("above", "below"))
+@signs.ask(Choice("above", "below", synonyms={"above": "over", "below": ["under", "beneath"]}))
 def positions(residuals: Vector) -> Vector:
     r"""Whether each point lies above or below the line.
     ---

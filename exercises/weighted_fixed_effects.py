@@ -1,16 +1,27 @@
 import numpy as np
 from numpy.random import Generator
 
-from exercises._panel import COUNTRIES, STORIES, add_time_means, add_within_working, country_panel
+from exercises._panel import COUNTRIES, ECONOMIES, Within, country_panel
 from exercises._samples import Givens
 from grader import Exercise
-from solutions import moments, panel, regression
+from solutions import panel, regression
 from solutions.arrays import Vector
+
+CLASSIC = {
+    "story": ECONOMIES[0].words,
+    "data": {
+        "country": np.repeat(COUNTRIES[:2], 4),
+        "year": [2016, 2017, 2018, 2019] * 2,
+        "x": [18.0, 21.0, 19.0, 22.0, 25.0, 24.0, 28.0, 27.0],
+        "y": [3.4, 4.6, 3.5, 4.9, 2.2, 1.7, 2.6, 2.3],
+        "weight": [0.25] * 4 + [0.75] * 4,
+    },
+}
 
 
 def weighted_countries(rng: Generator, countries: int = 3, years: int = 5, balanced: bool = False) -> Givens:
-    r"""An economist follows {{ len(names) }} fictional countries over several years. For country $i$ in
-    year $t$, $x_{it}$ is {{ story.x }} and $y_{it}$ is {{ story.y }}. Larger countries are to count for more, so
+    r"""An economist follows {{ len(own_names) }} fictional countries over several years. For country $i$ in
+    year $t$, $x_{it}$ is {{ story.x }} and $y_{it}$ is {{ story.y }}. Larger countries should count for more, so
     each has a weight $w_i$: its share of their total population. The countries' weights sum to 1.
     {% if not is_balanced %}One country's records start later than the rest.{% endif %}
 
@@ -37,217 +48,69 @@ weighted = Exercise(
     "weighted-fixed-effects",
     title="Fixed effects with a weight for each country",
     draw=weighted_countries,
-    classic={
-        "story": STORIES[0]["words"],
-        "data": {
-            "country": np.repeat(COUNTRIES[:2], 4),
-            "year": [2016, 2017, 2018, 2019] * 2,
-            "x": [18.0, 21.0, 19.0, 22.0, 25.0, 24.0, 28.0, 27.0],
-            "y": [3.4, 4.6, 3.5, 4.9, 2.2, 1.7, 2.6, 2.3],
-            "weight": [0.25] * 4 + [0.75] * 4,
-        },
-    },
+    classic=CLASSIC,
 )
+own = weighted.use(Within, "own")
+weighted.step("is_balanced", lambda country, year: len(year) == len(set(country)) * len(set(year)))
+weighted.step("weights", lambda weight, country: panel.group_means(weight, country), exact=True)
 
-add_time_means(weighted)
-
-
-@weighted.step
-def is_balanced(country: Vector, year: Vector) -> bool:
-    return len(year) == len(set(country)) * len(set(year))
-
-
-@weighted.step(exact=True)
-def weights(weight: Vector, country: Vector) -> Vector:
-    """A country's weight is the same in every year, so it cancels out of that country's own means."""
-    return panel.group_means(weight, country)
-
-
-@weighted.step
-def x_within(x: Vector, x_means: Vector, country: Vector) -> Vector:
-    return panel.less_own(x, x_means, country)
-
-
-@weighted.step
-def y_within(y: Vector, y_means: Vector, country: Vector) -> Vector:
-    return panel.less_own(y, y_means, country)
-
-
-add_within_working(weighted, x_within, y_within)
-
-
-@weighted.ask(valid=(0, None))
-def squares(row_squares: Vector, country: Vector) -> Vector:
-    r"""Each country's sum of squares $\sum_t \tilde x_{it}^2$, without its weight, in the order {{ names }}.
-    ---
-    For {{ names[0] }}, $\tilde x$ is ${{ x_within[country == names[0]] }}$. The squares add up to {{ squares[0] }}.
-    """
-    return panel.group_sums(row_squares, country)
-
-
-@weighted.ask()
-def products(row_products: Vector, country: Vector) -> Vector:
+weighted.ask(own.x_means, r"Each country's mean of $x$ over its own years, $\bar x_i$, in the order {{ own_names }}.")
+weighted.ask(
+    own.y_means,
+    r"Each country's mean of $y$ over its own years, $\bar y_i$, in the order {{ own_names }}.",
+    "A country's weight is the same in every year, so it cancels out of that country's own means.",
+)
+weighted.ask(
+    own.squares,
+    r"Each country's sum of squares $\sum_t \tilde x_{it}^2$, without its weight, in the order {{ own_names }}.",
+    r"""For {{ own_names[0] }}, $\tilde x$ is ${{ own_x_within[country == own_names[0]] }}$. The squares add up to
+    {{ squares[0] }}.""",
+)
+weighted.ask(
+    own.products,
     r"""Each country's sum of products $\sum_t \tilde x_{it} \tilde y_{it}$, without its weight, in the order
-    {{ names }}.
-    ---
-    {{ table({"Country": names, "$w_i$": weights, "Sum of squares": squares, "Sum of products": products}) }}
-    """
-    return panel.group_sums(row_products, country)
-
-
-@squares.slip
-def weighted_too_soon(squares: Vector, weights: Vector) -> Vector:
-    """You multiplied by the weights already. This part asks for the sums without them."""
-    return np.multiply(squares, weights)
-
-
-@products.slip(like=weighted_too_soon)
-def _(products: Vector, weights: Vector) -> Vector:
-    return np.multiply(products, weights)
-
-
-@weighted.step
-def weighted_squares(weights: Vector, squares: Vector) -> Vector:
-    return np.multiply(weights, squares)
-
-
-@weighted.step
-def weighted_products(weights: Vector, products: Vector) -> Vector:
-    return np.multiply(weights, products)
-
-
-@weighted.step
-def weighted_row_squares(weight: Vector, row_squares: Vector) -> Vector:
-    return np.multiply(weight, row_squares)
-
-
-@weighted.step
-def weighted_row_products(weight: Vector, row_products: Vector) -> Vector:
-    return np.multiply(weight, row_products)
-
-
-@weighted.step
-def sxx_within(weighted_squares: Vector) -> float:
-    return float(weighted_squares.sum())
-
-
-@weighted.step
-def sxy_within(weighted_products: Vector) -> float:
-    return float(weighted_products.sum())
+    {{ own_names }}.""",
+    '{{ table({"Country": own_names, "$w_i$": weights, "Sum of squares": squares, "Sum of products": products}) }}',
+)
 
 
 @weighted.ask(weight=2)
-def b_within(sxy_within: float, sxx_within: float) -> float:
+def b_within(weights: Vector, products: Vector, squares: Vector) -> float:
     r"""The weighted within slope, which is the weighted fixed-effects estimate of $\beta$.
     ---
     Multiply each country's two sums by its weight, once, and add over the countries:
 
     $$b_{\text{within} } = \frac{\sum_i w_i \sum_t \tilde x_{it} \tilde y_{it} }{\sum_i w_i \sum_t \tilde x_{it}^2}
-    = \frac{ {{ sxy_within }} }{ {{ sxx_within }} } \approx {{ b_within }}$$
+    = \frac{ {{ weights.dot(products) }} }{ {{ weights.dot(squares) }} } \approx {{ b_within }}$$
 
     This holds whether or not the panel is balanced, and multiplying every weight by one number changes nothing.
     A country's pull on the slope is its weight times its sum of squares, so it also depends on how much its
     $x$ moves. With equal weights the slope would be ${{ products.sum() / squares.sum() }}$.
     """
-    return regression.slope(sxy_within, sxx_within)
+    return float(weights @ products / (weights @ squares))
 
 
-@b_within.route
-def _(weighted_row_products: Vector, weighted_row_squares: Vector) -> float:
-    return regression.slope(weighted_row_products.sum(), weighted_row_squares.sum())
-
-
-@b_within.route
-def _(x_within: Vector, y_within: Vector, weight: Vector) -> float:
-    return panel.weighted_slope(x_within, y_within, weight)
-
-
-@b_within.slip
-def weights_ignored(products: Vector, squares: Vector) -> float:
-    """You gave every row the same weight. Each should carry the weight of its country."""
-    return regression.slope(products.sum(), squares.sum())
-
-
-@b_within.slip
-def weights_squared(products: Vector, squares: Vector, weights: Vector) -> float:
-    """You multiplied both $x$ and $y$ by the weight, which squares it. Each product takes the weight once."""
-    return regression.slope(weights**2 @ products, weights**2 @ squares)
-
-
-@b_within.slip
-def slopes_averaged(products: Vector, squares: Vector, weights: Vector) -> float:
-    """You averaged the countries' own slopes. Weight and add their sums first, and divide once at the end."""
-    return float(weights @ (products / squares))
-
-
-@b_within.slip
-def only_numerator_weighted(sxy_within: float, squares: Vector) -> float:
-    """You weighted the products but not the squares. The weights belong in the denominator too."""
-    return regression.slope(sxy_within, squares.sum())
-
-
-@weighted.step(exact=True)
-def total_weight(weight: Vector) -> float:
-    return float(weight.sum())
-
-
-@total_weight.slip
-def total_weight_taken_as_one() -> float:
-    """The weights sum to 1 over the countries, but not over the rows. Divide by the total weight of the rows."""
-    return 1.0
-
-
-@total_weight.slip
-def balanced_shortcut(year: Vector) -> float:
-    """You divided by the number of years. That is the total weight of the rows only in a balanced panel."""
-    return float(len(set(year)))
+total = weighted.step("total", lambda weight: weight.sum(), exact=True)
 
 
 @weighted.ask()
-def x_bar(x: Vector, weight: Vector, total_weight: float) -> float:
+def x_bar(x: Vector, weight: Vector, total: float) -> float:
     r"""The weighted mean of $x$ over all the rows, each with its country's weight.
     ---
     Divide the weighted sum by the total weight of the rows:
-    $\bar x_w = {{ weight.dot(x) }} / {{ total_weight }} \approx {{ x_bar }}$.
+    $\bar x_w = {{ weight.dot(x) }} / {{ total }} \approx {{ x_bar }}$.
     {% if is_balanced %}That total is the number of years only because the weights sum to 1 in every year.
     {% else %}That total is less than the number of years, because one country is missing at the start.{% endif %}
     """
-    return panel.weighted_mean(x, weight, total_weight)
+    return float(weight @ x / total)
 
 
-@x_bar.route
-def _(x_means: Vector, weight: Vector, country: Vector, total_weight: float) -> float:
-    return panel.weighted_mean(x_means, panel.group_sums(weight, country), total_weight)
-
-
-@x_bar.slip(like=weights_ignored)
-def _(x: Vector) -> float:
-    return moments.mean(x)
-
-
-@weighted.step
-def y_bar(y: Vector, weight: Vector, total_weight: float) -> float:
-    return panel.weighted_mean(y, weight, total_weight)
-
-
-@weighted.step
-def pooled_squares(x: Vector, x_bar: float, weight: Vector) -> Vector:
-    return np.multiply(weight, (x - x_bar) ** 2)
-
-
-@weighted.step
-def pooled_products(x: Vector, y: Vector, x_bar: float, y_bar: float, weight: Vector) -> Vector:
-    return np.multiply(weight, (x - x_bar) * (y - y_bar))
-
-
-@weighted.step
-def sxx(pooled_squares: Vector) -> float:
-    return float(pooled_squares.sum())
-
-
-@weighted.step
-def sxy(pooled_products: Vector) -> float:
-    return float(pooled_products.sum())
+x_bar.route(lambda x_means, weight, country, total: panel.group_sums(weight, country) @ x_means / total)
+weighted.step("y_bar", lambda y, weight, total: weight @ y / total)
+sxx = weighted.step("sxx", lambda x, x_bar, weight: weight @ (x - x_bar) ** 2)
+sxy = weighted.step("sxy", lambda x, y, x_bar, y_bar, weight: weight @ ((x - x_bar) * (y - y_bar)))
+sxx.route(lambda x, x_bar, weight, total: weight @ x**2 - total * x_bar**2)
+sxy.route(lambda x, y, x_bar, y_bar, weight, total: weight @ (x * y) - total * x_bar * y_bar)
 
 
 @weighted.ask()
@@ -262,14 +125,46 @@ def b_pooled(sxy: float, sxx: float) -> float:
     The within slope is ${{ b_within }}$. Weights do not remove the differences in level between the countries:
     the pooled slope still contains them.
     """
-    return regression.slope(sxy, sxx)
+    return sxy / sxx
 
 
-@b_pooled.route
-def _(x: Vector, y: Vector, x_bar: float, y_bar: float, weight: Vector, total_weight: float) -> float:
-    return regression.slope(weight @ (x * y) - total_weight * x_bar * y_bar, weight @ x**2 - total_weight * x_bar**2)
+own.squares.slip(
+    "weighted_too_soon", lambda squares, weights: squares * weights, "Leave the weights out of these sums."
+)
+own.products.slip("weighted_too_soon", lambda products, weights: products * weights)
 
+IGNORED = "You gave every row the same weight. Each should carry the weight of its country."
+b_within.slip("weights_ignored", lambda products, squares: products.sum() / squares.sum(), IGNORED)
+x_bar.slip("weights_ignored", lambda x: x.mean())
+b_pooled.slip("weights_ignored", lambda x, y: regression.fit(x, y).b)
 
-@b_pooled.slip(like=weights_ignored)
-def _(x: Vector, y: Vector) -> float:
-    return regression.fit(x, y).b
+SQUARED = "You multiplied both $x$ and $y$ by the weight, which squares it. Each product takes the weight once."
+b_within.slip(
+    "weights_squared", lambda products, squares, weights: weights**2 @ products / (weights**2 @ squares), SQUARED
+)
+b_pooled.slip("weights_squared", lambda x, y, weight: np.polyfit(x, y, 1, w=weight)[0])
+b_within.slip(
+    "slopes_averaged",
+    lambda products, squares, weights: weights @ (products / squares),
+    "You averaged the countries' own slopes. Weight and add their sums first, and divide once at the end.",
+)
+b_within.slip(
+    "only_numerator_weighted",
+    lambda products, squares, weights: weights @ products / squares.sum(),
+    "You weighted the products but not the squares. The weights belong in the denominator too.",
+)
+
+total.slip(
+    "total_weight_taken_as_one", lambda: 1.0, "The weights do not sum to 1 over the rows. Divide by their total."
+)
+total.slip(
+    "balanced_shortcut",
+    lambda year: len(set(year)),
+    "You divided by the number of years. That is the total weight of the rows only in a balanced panel.",
+)
+total.slip("divided_by_n", lambda x: len(x), "You divided by the number of rows. Divide by their total weight.")
+x_bar.slip(
+    "countries_for_rows",
+    lambda weights, x_means: weights @ x_means,
+    "You weighted the countries' means. A country with fewer rows counts for less: weight each row.",
+)

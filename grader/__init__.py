@@ -4,30 +4,54 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from grader.auditing.checks import audit
-    from grader.model.choices import Choice, Match, Order, Pick, Select, TrueFalse
-    from grader.model.exercise import Exercise, Rule, Step
-    from grader.model.kinds import Function, Text
-    from grader.practice import Practice
-
-__all__ = [
-    "Choice", "Exercise", "Function", "Match", "Order", "Pick", "Practice", "Rule", "Select", "Step",
-    "Text", "TrueFalse", "audit",
-]  # fmt: skip
+    from grader.core.block import Block as Block
+    from grader.core.blocks.line import Line as Line
+    from grader.core.blocks.model import Model as Model
+    from grader.core.blocks.moments import Moments as Moments
+    from grader.core.blocks.t_test import TTest as TTest
+    from grader.core.exercise import Exercise as Exercise
+    from grader.core.kinds.choice import Choice as Choice
+    from grader.core.kinds.function import Function as Function
+    from grader.core.kinds.match import Match as Match
+    from grader.core.kinds.options import Option as Option
+    from grader.core.kinds.order import Order as Order
+    from grader.core.kinds.p_value import PValue as PValue
+    from grader.core.kinds.pick import Pick as Pick
+    from grader.core.kinds.select import Select as Select
+    from grader.core.kinds.text import Text as Text
+    from grader.core.kinds.true_false import TrueFalse as TrueFalse
+    from grader.core.rule import Rule as Rule
+    from grader.core.step import Step as Step
+    from grader.course.audit import audit as audit
+    from grader.report.practice import Practice as Practice
 
 _HOMES = {
-    "Exercise": "model.exercise",
-    "Rule": "model.exercise",
-    "Step": "model.exercise",
-    "Function": "model.kinds",
-    "Text": "model.kinds",
-    "Practice": "practice",
-    "audit": "auditing.checks",
+    "Block": "core.block",
+    "Choice": "core.kinds.choice",
+    "Exercise": "core.exercise",
+    "Function": "core.kinds.function",
+    "Line": "core.blocks.line",
+    "Match": "core.kinds.match",
+    "Model": "core.blocks.model",
+    "Moments": "core.blocks.moments",
+    "Option": "core.kinds.options",
+    "Order": "core.kinds.order",
+    "PValue": "core.kinds.p_value",
+    "Pick": "core.kinds.pick",
+    "Practice": "report.practice",
+    "Rule": "core.rule",
+    "Select": "core.kinds.select",
+    "Step": "core.step",
+    "TTest": "core.blocks.t_test",
+    "Text": "core.kinds.text",
+    "TrueFalse": "core.kinds.true_false",
+    "audit": "course.audit",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
     # On demand, so that `covary --help` and the sandbox import no more than they use.
-    if name not in __all__:
+    if name not in _HOMES:
         raise AttributeError(f"module 'grader' has no attribute {name!r}")
-    return getattr(import_module(f"grader.{_HOMES.get(name, 'model.choices')}"), name)
+    return getattr(import_module(f"grader.{_HOMES[name]}"), name)

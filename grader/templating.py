@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 from markupsafe import Markup, escape
 
-from grader.bank import BUILTIN
 from grader.errors import InputError
+from grader.paths import BUILTIN
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -38,7 +38,7 @@ def environment(course: Path | None = None) -> jinja2.Environment:
     folders = [folder / "templates" for folder in (course, BUILTIN) if folder]
     found = jinja2.Environment(
         loader=jinja2.FileSystemLoader(folders),
-        autoescape=jinja2.select_autoescape(["html", "svg", "xml"]),
+        autoescape=jinja2.select_autoescape(["html", "xml"]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

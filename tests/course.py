@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from benchmarks.worked import CORE
-from grader.auditing import classroom
-from grader.issue.sheet import Sheet
+from grader.course.sheet import Sheet
+from grader.demo import classroom
 from grader.run.support import sandbox_problem
 
 needs_sandbox = pytest.mark.skipif(bool(sandbox_problem()), reason=sandbox_problem())

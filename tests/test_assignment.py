@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from grader.cli import main
-from grader.issue.assignment import read_assignment
+from grader.course.assignment import read_assignment
 from tests.course import Course
 from tests.test_regrade import snapshot
 

@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from grader import Choice, Exercise, Function, audit, bank
+from grader import Choice, Exercise, Function, audit
+from grader.course import bank
 from tests.course import covary
 
 VARIANTS = int(os.environ.get("COVARY_AUDIT_VARIANTS", 25))

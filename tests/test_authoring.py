@@ -11,8 +11,8 @@ import nbclient
 import nbformat
 import pytest
 
-from grader import bank
-from grader.issue.assignment import read_assignment
+from grader.course import bank
+from grader.course.assignment import read_assignment
 from tests.course import Course, covary
 
 DOCS = Path(__file__).parent.parent / "docs"

@@ -5,9 +5,9 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from grader import bank
-from grader.mark.question import mark_question
-from grader.model.drawing import Request, draw
+from grader.core.drawing import Request, draw
+from grader.core.marking import mark_question
+from grader.course import bank
 from solutions import moments, regression
 
 CLASSICS = {
@@ -55,7 +55,7 @@ CLASSICS = {
 @pytest.mark.parametrize("name", CLASSICS)
 def test_the_classic_has_exactly_these_parts_and_figures(name):
     variant = draw(bank.load(name), 0, Request(classic=True))
-    assert [(part, variant.written(part)) for part in variant.forms] == list(CLASSICS[name].items())
+    assert [(part, variant.right_answer(part)) for part in variant.forms] == list(CLASSICS[name].items())
 
 
 @pytest.mark.parametrize(("shift", "scale"), [(0, 1), (1e6, 1), (0, 1e-6), (-50, 1e7)])

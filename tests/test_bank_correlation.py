@@ -12,13 +12,13 @@ from click.testing import CliRunner
 from scipy import spatial, stats
 
 from exercises.engel_curve import households
-from grader import bank
-from grader.answers.plain import plain
 from grader.cli import main
+from grader.core.drawing import Request, draw
+from grader.core.marking import mark_question
+from grader.core.plain import plain
+from grader.course import bank
+from grader.course.question import Question
 from grader.errors import InputError
-from grader.issue.presenting import QuestionView
-from grader.mark.question import mark_question
-from grader.model.drawing import Request, draw
 from grader.templating import markdown
 from solutions import geometry, moments, ranks
 
@@ -33,13 +33,13 @@ def classic(name):
 
 def handed_out(variant):
     """The table as a student's notebook gets it, from a cell or from a file."""
-    files = QuestionView(variant).files
+    files = Question(variant).files
     return pd.read_csv(io.BytesIO(*files.values())) if files else pd.DataFrame(variant.handed_out["data"])
 
 
 def letter(variant, part, words):
     """The letter of the one option that holds these words."""
-    (line,) = [line for line in QuestionView(variant).parts[part].listing.splitlines() if words in line]
+    (line,) = [line for line in Question(variant).parts[part].listing.splitlines() if words in line]
     return re.match(r"- \*\*(\w)", line)[1]
 
 
@@ -95,7 +95,7 @@ def geometry_answers(variant):
 def direction_answers(variant):
     data = handed_out(variant)
     fit = sm.OLS(data.v, sm.add_constant(data.u)).fit()
-    listing = QuestionView(variant).parts["claims"].listing
+    listing = Question(variant).parts["claims"].listing
     outcomes = [
         name
         for name in ("weight", "price", "gas", "yield", "rent", "mark")
@@ -115,7 +115,7 @@ def limits_answers(variant):
     data = handed_out(variant)
     limit = variant.handed_out["x_limit"]
     lower, upper = data[data.x <= limit], data[data.x >= limit]
-    over_years = "yearly figures" in QuestionView(variant).parts["link"].prompt
+    over_years = "yearly figures" in Question(variant).parts["link"].prompt
     return {
         "r_lower": stats.pearsonr(lower.x, lower.y).statistic,
         "r_upper": np.corrcoef(upper.x, upper.y)[0, 1],
@@ -258,7 +258,7 @@ def test_engel_data_equal_the_copy_in_statsmodels():
 def test_engel_samples_are_real_households_and_credit_the_source():
     variant = variant_of("engel-curve")
     assert set(handed_out(variant).itertuples(index=False, name=None)) < set(map(tuple, households().round(2)))
-    assert re.search("Engel.*Koenker and Bassett", QuestionView(variant).text)
+    assert re.search("Engel.*Koenker and Bassett", Question(variant).text)
 
 
 def test_engel_prediction_from_printed_coefficients_is_right():
@@ -293,7 +293,7 @@ def test_own_data_of_any_kind(name, kind):
     for seed, n in enumerate([8, 12, 30]):
         variant = variant_of(name, seed, csv=csv, x="a", y="b", n=n)
         assert_agrees_with_libraries(variant)
-        assert all(working for _, working in QuestionView(variant).worked_steps())
+        assert all(working for _, working in Question(variant).worked_steps())
 
 
 def test_own_rows_stay_together_and_a_rescaling_is_stated():
@@ -302,14 +302,14 @@ def test_own_rows_stay_together_and_a_rescaling_is_stated():
     data = handed_out(first)
     assert data.x.is_unique
     assert data.y.tolist() == pytest.approx((data.x * 7 % 60 / 10).tolist())
-    assert "“Share” × 100." in QuestionView(first).text
+    assert "“Share” × 100." in Question(first).text
     assert not data.equals(handed_out(second))
 
 
 @pytest.mark.parametrize("name", ["correlation", "spearman"])
 def test_column_names_stay_text(name):
     x, y = "<b>cost</b> in $ or $", "*net* {{ 6 * 7 }} [a](b) | c"
-    view = QuestionView(variant_of(name, csv={x: FIRST.tolist(), y: RELATED.tolist()}, x=x, y=y))
+    view = Question(variant_of(name, csv={x: FIRST.tolist(), y: RELATED.tolist()}, x=x, y=y))
     page = "".join(map(markdown, [view.text, *(working for _, working in view.worked_steps())]))
     assert "&lt;b&gt;cost&lt;/b&gt; in <span>$</span> or <span>$</span>" in page
     assert y in page

@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from grader.model.kinds import call_on
 from linearmodels import PanelOLS
 from scipy import stats
 
-from grader import bank
-from grader.answers.plain import plain
+from grader.core.drawing import Request, draw
+from grader.core.marking import mark_question
+from grader.core.plain import plain
+from grader.course import bank
 from grader.errors import InputError
-from grader.mark.question import mark_question
-from grader.model.drawing import Request, draw
-from grader.model.kinds import call_on
 from solutions import normal_equations, panel, transformations
 
 FORMULAS = {
@@ -148,7 +148,7 @@ def test_library_calls_match_the_reference_and_earn_full_marks(student, options,
     for part, answer in answers.items():
         if callable(answer):
             raws[part] = call_on(answer, variant.forms[part]["inputs"])
-            assert np.array(variant.written(part)["returned"]) == close(raws[part]["returned"])
+            assert np.array(variant.right_answer(part)["returned"]) == close(raws[part]["returned"])
         else:
             raws[part] = plain(answer)
             assert variant.value(part) == (answer if isinstance(answer, str) else close(answer)), part

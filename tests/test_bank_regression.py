@@ -7,12 +7,12 @@ import statsmodels.api as sm
 from scipy import stats
 
 from exercises._samples import HEIGHT_AND_WEIGHT
-from grader import bank
-from grader.answers.plain import plain
+from grader.core.drawing import Request, draw
+from grader.core.marking import mark_question
+from grader.core.plain import plain
+from grader.core.variant import StoredVariant, Variant
+from grader.course import bank
 from grader.errors import InputError
-from grader.mark.question import mark_question
-from grader.model.drawing import Request, draw
-from grader.model.variant import Issued, Variant
 from solutions import inference, moments
 
 SEEDS = range(8)
@@ -74,7 +74,7 @@ def test_classic_figures(name, figures):
 
 
 def test_classic_sum_of_squared_residuals_for_height_and_weight():
-    variant = Variant(bank.load("ols-line"), Issued({"story": {}, "data": HEIGHT_AND_WEIGHT}, {}))
+    variant = Variant(bank.load("ols-line"), StoredVariant({"story": {}, "data": HEIGHT_AND_WEIGHT}, {}))
     assert round(variant.value("ssr"), 3) == 677.753
 
 
@@ -289,4 +289,4 @@ def test_each_part_can_be_asked_alone(name):
     exercise = bank.load(name)
     for part in exercise.parts:
         variant = draw(exercise, 0, Request(parts=[part]))
-        assert not refused(variant, **{part: variant.written(part)})
+        assert not refused(variant, **{part: variant.right_answer(part)})

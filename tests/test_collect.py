@@ -7,11 +7,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from grader.course.roster import Student, read_roster
 from grader.errors import InputError
 from grader.intake import attempts
 from grader.intake.collect import collect
 from grader.intake.notebook import Unreadable
-from grader.issue.roster import Student, read_roster
 from tests.platforms import (
     DOWNLOADS,
     ON_TIME,

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from grader.answers.plain import plain
-from grader.auditing.students import handed_in, slip_everywhere, solve
+from grader.core.audit.students import handed_in, slip_everywhere, solve
+from grader.core.drawing import draw
+from grader.core.plain import plain
+from grader.course.question import Question
+from grader.grading.sheet_marker import SheetMarker
 from grader.intake.notebook import Notebook
-from grader.issue.presenting import QuestionView
-from grader.mark.copying import MOST_HOLDERS, find_evidence
-from grader.mark.results import PartResult, Result
-from grader.mark.script import Script
-from grader.model.drawing import draw
 from grader.report.tally import Tally
+from grader.results.copying import MOST_HOLDERS, find_evidence
+from grader.results.result import PartResult, Result
 from grader.run.job import Run
 from tests.course import CORE, Course
 
@@ -38,9 +38,9 @@ class SimulatedClass:
         self.sheet = Course(root, exercises, ["s0"]).generate().sheet
 
     def script(self, student):
-        script = Script(self.sheet, student, {})
+        script = SheetMarker(self.sheet, student, {})
         seeds = ((n, e, self.sheet.key.draw_seed(student, n)) for n, e in enumerate(self.sheet.exercises, 1))
-        script.questions = [QuestionView(draw(exercise, seed), n) for n, exercise, seed in seeds]
+        script.questions = [Question(draw(exercise, seed), n) for n, exercise, seed in seeds]
         return script
 
     def work(self, script, slip_rate=0.0, typo_rate=0.0):

@@ -9,9 +9,9 @@ import nbformat
 import pytest
 
 from benchmarks.worked import WORKED
-from grader import bank
-from grader.auditing import classroom
-from grader.mark.script import Script
+from grader.course import bank
+from grader.demo import classroom
+from grader.grading.sheet_marker import SheetMarker
 from tests.course import Course
 
 
@@ -59,7 +59,7 @@ class TestTheWholeBank:
     def test_a_handout_holds_no_answer_slip_or_seed(self, whole_bank):
         cells = classroom.handout(whole_bank.sheet, "s2")
         text = re.sub(r"base64,[^\"]*", "", json.dumps(cells))
-        script = Script(whole_bank.sheet, "s2", {})
+        script = SheetMarker(whole_bank.sheet, "s2", {})
         long_answers = {value for [value] in script.right_numbers().values() if re.fullmatch(r"-?\d\d+\.\d{4}", value)}
         assert len(long_answers) > 10
         assert not {value for value in long_answers if value in text}
@@ -72,7 +72,7 @@ class TestTheWholeBank:
         for student, row in whole_bank.grade().items():
             assert row["flags"] == "pending"
             statuses = {variable: part["status"] for variable, part in whole_bank.parts(student).items()}
-            parts = Script(whole_bank.sheet, student, {}).parts
+            parts = SheetMarker(whole_bank.sheet, student, {}).parts
             assert statuses == {part.variable: "pending" if part.written else "correct" for part in parts}
 
 
@@ -108,7 +108,7 @@ def test_lost_handouts_come_back_from_the_key(tmp_path):
 def test_feedback_gives_answers_only_on_request(tmp_path):
     course = Course(tmp_path, students=["s1"]).generate()
     course.submit("s1", classroom.filled(classroom.handout(course.sheet, "s1"), {"q3_b": "q3_b = 77.7"}))
-    slope = str(course.sheet.variants(course.sheet.paper("s1"))[2].written("b"))
+    slope = str(course.sheet.variants("s1")[2].right_answer("b"))
     course.grade()
     assert "77.7" in course.feedback("s1")
     assert slope not in course.feedback("s1")
@@ -119,7 +119,7 @@ def test_feedback_gives_answers_only_on_request(tmp_path):
 def test_options_and_an_exercise_that_appears_twice(tmp_path):
     questions = ["unit-conversion\nn = 7\nplaces = 3\nparts = ['b', 'r_new']", "unit-conversion\npoints = 18"]
     course = Course(tmp_path, questions, ["s1"]).generate()
-    first, second = course.sheet.variants(course.sheet.paper("s1"))
+    first, second = course.sheet.variants("s1")
     assert (len(first.value("x")), len(second.value("x"))) == (7, 12)
     course.submit("s1", course.notebook("s1", q1_b=f"q1_b = {first.value('b'):.3f}"))
     assert course.grade()["s1"]["score"] == "20"

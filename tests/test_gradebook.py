@@ -4,13 +4,13 @@ import zipfile
 
 import pytest
 
+from grader.course.roster import Student, read_class_table, read_roster
 from grader.errors import InputError
 from grader.intake.collect import collect
-from grader.issue.roster import Student, read_class_table, read_roster
-from grader.mark.results import PartResult, Result
-from grader.report.gradebook import write_gradebook
-from grader.report.moodle_handouts import write_moodle_handouts
-from grader.report.returns import write_feedback_zip
+from grader.platforms.feedback_zip import write_feedback_zip
+from grader.platforms.gradebook import write_gradebook
+from grader.platforms.moodle_handouts import write_moodle_handouts
+from grader.results.result import PartResult, Result
 from tests.platforms import (
     GRADEBOOKS,
     PEOPLE,

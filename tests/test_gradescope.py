@@ -13,8 +13,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from grader.bank import BUILTIN
 from grader.files import write
+from grader.paths import BUILTIN
 from grader.run.support import sandbox_problem
 from tests.course import Course, covary
 

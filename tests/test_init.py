@@ -14,8 +14,8 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
+from grader.course.scaffold import lay_out
 from grader.errors import InputError
-from grader.scaffold import lay_out
 from tests.course import Course, covary, needs_sandbox, rows
 from tests.platforms import write_zip
 

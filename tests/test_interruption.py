@@ -10,8 +10,8 @@ import msgspec
 import psutil
 import pytest
 
+from grader.grading.sheet_marker import SheetMarker
 from grader.intake.notebook import parse
-from grader.mark.script import Script
 from tests.course import Course, needs_sandbox
 
 STUDENTS = [f"s{number:02}" for number in range(24)]
@@ -95,7 +95,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(course):
 
 
 def test_a_job_holds_nothing_secret(course):
-    script = Script(course.sheet, "s00", {})
+    script = SheetMarker(course.sheet, "s00", {})
     handout = parse((course.sheet.folder.handouts / "s00" / "hw1.ipynb").read_bytes())
     job = msgspec.json.encode(script.job(handout, {})).decode()
     assert "q1_data" in job

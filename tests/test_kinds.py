@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from grader import Exercise, Match, Order, Pick, Select, TrueFalse
-from grader.answers.plain import plain
-from grader.mark.question import mark_question
-from grader.model.drawing import draw
+from grader.core.drawing import draw
+from grader.core.marking import mark_question
+from grader.core.plain import plain
 from tests.course import Course
 
 VALUES = {
@@ -40,14 +40,14 @@ def mark(variant, answer):
 @pytest.mark.parametrize("kind", VALUES)
 def test_options_are_shuffled_for_each_student(kind):
     variants = [asking(kind, seed) for seed in range(150)]
-    assert {mark(variant, variant.written("part")) for variant in variants} == {("correct", 1)}
-    assert Counter(str(variant.written("part")) for variant in variants).most_common(1)[0][1] < 70
+    assert {mark(variant, variant.right_answer("part")) for variant in variants} == {("correct", 1)}
+    assert Counter(str(variant.right_answer("part")) for variant in variants).most_common(1)[0][1] < 70
 
 
 @pytest.mark.parametrize("kind", [Select, TrueFalse, Match, Order])
 def test_a_list_may_be_typed_as_text_in_either_case(kind):
     variant = asking(kind)
-    words = [str(entry) for entry in variant.written("part")]
+    words = [str(entry) for entry in variant.right_answer("part")]
     for typed in (", ".join(words), " ".join(words).lower(), ", ".join(words).upper(), "".join(w[0] for w in words)):
         assert mark(variant, typed) == ("correct", 1), typed
 
@@ -61,11 +61,11 @@ def test_selecting_all_none_or_one_letter_everywhere_earns_nothing():
 
 def test_partial_credit():
     select, order, match = asking(Select), asking(Order), asking(Match)
-    assert mark(select, set(select.written("part"))) == ("correct", 1)
-    assert mark(select, select.written("part")[:1]) == ("wrong", 0.5)
-    a, b, *rest = order.written("part")
+    assert mark(select, set(select.right_answer("part"))) == ("correct", 1)
+    assert mark(select, select.right_answer("part")[:1]) == ("wrong", 0.5)
+    a, b, *rest = order.right_answer("part")
     assert (mark(order, [b, a, *rest]), mark(order, [a, b, *rest][::-1])) == (("wrong", 0.8), ("wrong", 0))
-    a, b, *rest = match.written("part")
+    a, b, *rest = match.right_answer("part")
     assert mark(match, [b, a, *rest]) == ("wrong", 0.333)
 
 

@@ -4,10 +4,10 @@ from datetime import datetime
 import msgspec
 import pytest
 
+from grader.course.late import Late, read_late
 from grader.errors import InputError
-from grader.issue.late import Late, read_late
-from grader.mark.policy import apply_lateness
-from grader.mark.results import PartResult, Result
+from grader.results.lateness import apply_lateness
+from grader.results.result import PartResult, Result
 
 ZONE = 'timezone = "America/Chicago"\n'
 POLICY = f'{ZONE}due = "2026-10-31 23:59"\npercent_per_day = 10\nextensions.s2 = 2026-11-07\n'

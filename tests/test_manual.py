@@ -1,8 +1,8 @@
 import pytest
 
 from grader.errors import InputError
-from grader.mark.manual import Mark, apply_marks, read_marks
-from grader.mark.results import PartResult, Result
+from grader.results.marks import Mark, apply_marks, read_marks
+from grader.results.result import PartResult, Result
 
 POSSIBLE = {("q1", "mean"): 2 / 3, ("q1", "why"): 2, ("q2", "why"): 4}
 

@@ -12,11 +12,11 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader import bank
-from grader.answers.plain import plain
-from grader.auditing.students import handed_in, solve
-from grader.mark.question import mark_question
-from grader.model.drawing import Request, draw
+from grader.core.audit.students import handed_in, solve
+from grader.core.drawing import Request, draw
+from grader.core.marking import mark_question
+from grader.core.plain import plain
+from grader.course import bank
 from tests.course import CORE
 
 
@@ -181,7 +181,7 @@ VARIANTS = {}
 def test_marking_never_raises(name, values, seed):
     variant = VARIANTS.get(name) or VARIANTS.setdefault(name, draw(bank.load(name), 1))
     chance = random.Random(seed)
-    answers = {part: plain(chance.choice([*values, variant.written(part)])) for part in variant.forms}
+    answers = {part: plain(chance.choice([*values, variant.right_answer(part)])) for part in variant.forms}
     for verdict in mark_question(variant, answers).values():
         assert 0 <= verdict.credit <= 1
         assert verdict.credit == 0 or verdict.status in ("correct", "carried", "wrong")

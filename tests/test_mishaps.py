@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.mishap_cases import CASES, RIGHT
 from benchmarks.targets import environment_with_token, targets
-from grader.auditing import classroom
+from grader.demo import classroom
 from tests.course import CORE, Course, code_cell, needs_sandbox
 
 pytestmark = needs_sandbox
@@ -102,7 +102,7 @@ def test_odd_but_valid_assignments(tmp_path):
     course = Course(tmp_path, [f"{CORE[1]}\npoints = 0", f"{CORE[3]}\npoints = 5"], ["s1"], "carry_credit = 0")
     (tmp_path / "hw1.toml").write_text((tmp_path / "hw1.toml").read_text().replace('"hw1"', '"123 (abc)"'))
     course.generate()
-    beta = course.sheet.variants(course.sheet.paper("s1"))[1].value("elasticity")
+    beta = course.sheet.variants("s1")[1].value("elasticity")
     slipped = {
         "q2_elasticity": f"q2_elasticity = {-beta}",
         "q2_log_alpha": ("logs = np.log(q2_data).mean()\nq2_log_alpha = logs.quantity - q2_elasticity * logs.price"),

@@ -8,9 +8,9 @@ import pytest
 from benchmarks.otter_lab import QUESTIONS, Lab, otter_scores
 from grader.errors import InputError
 from grader.files import write
+from grader.integrations.otter.autograder import Autograder
 from grader.ipynb import cell_of, notebook_file
-from grader.mark.results import PartResult, Result
-from grader.otter_compat.autograder import Autograder
+from grader.results.result import PartResult, Result
 from tests.course import SANDBOX_IF_ANY, covary, needs_sandbox, rows
 
 SLIPS = {name: question.slip for name, question in QUESTIONS.items()}

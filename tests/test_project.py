@@ -13,8 +13,8 @@ from pathlib import Path
 
 import pytest
 
-from grader import bank
-from grader.mark.flags import FLAGS
+from grader.course import bank
+from grader.results.flags import FLAGS
 from tests.course import Course, covary, rows
 
 ROOT = Path(__file__).parent.parent

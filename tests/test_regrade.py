@@ -3,7 +3,7 @@
 import pytest
 
 from grader.errors import InputError
-from grader.mark.manual import read_marks
+from grader.results.marks import read_marks
 from tests.course import Course, rows
 from tests.spread import EXERCISE, spread_course, write_exercise
 

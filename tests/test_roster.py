@@ -1,8 +1,8 @@
 import msgspec
 import pytest
 
+from grader.course.roster import Student, read_roster
 from grader.errors import InputError
-from grader.issue.roster import Student, read_roster
 from tests.platforms import GRADEBOOKS, PEOPLE, write_roster
 
 

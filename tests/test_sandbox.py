@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.targets import targets
-from grader.bank import BUILTIN, PACKAGE
 from grader.limits import Limits
+from grader.paths import BUILTIN, PACKAGE
 from grader.run.hosts import Setup
 from grader.run.job import Job
 from grader.run.local import LocalRunner

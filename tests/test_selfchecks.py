@@ -9,10 +9,10 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from grader.answers.selfcheck import NOT_A_GRADE, SelfChecks
-from grader.auditing.classroom import handout
+from grader.deliver.selfchecks import NOT_A_GRADE, SelfChecks
+from grader.demo.classroom import handout
+from grader.grading.sheet_marker import SheetMarker
 from grader.intake.notebook import parse
-from grader.mark.script import Script
 from tests.course import Course, code_cell
 
 pytestmark = pytest.mark.xdist_group("selfchecks")
@@ -131,7 +131,7 @@ def test_checks_hold_nothing_of_a_variant(course):
 
 
 def test_checks_are_not_run_at_grading(course):
-    job = Script(course.sheet, "s1", {}).job(parse(json.dumps(course.notebook("s1")).encode()), {})
+    job = SheetMarker(course.sheet, "s1", {}).job(parse(json.dumps(course.notebook("s1")).encode()), {})
     assert job.cells and not any("check" in source for source in job.cells.values())
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from grader.batch.records import GradedFolder
-from grader.issue.key import Folder
+from grader.course.key import Folder
+from grader.results.records import GradedFolder
 from tests.course import SANDBOX_IF_ANY, covary, rows
 
 FORMATS = sorted((Path(__file__).parent / "stored").iterdir())
@@ -29,7 +29,7 @@ def test_it_opens_whole_and_grades_the_same(stored, tmp_path):
     sheet, graded = Folder(root / "hw1"), GradedFolder(root / "graded")
     for opened, file in (
         (sheet.read_key(), sheet.key),
-        (sheet.read_paper("s1"), sheet.paper("s1")),
+        (sheet.read_student_key("s1"), sheet.student_key("s1")),
         (graded.record("s1"), root / "graded/records/students/s1.json"),
     ):
         assert holds(json.loads(msgspec.json.encode(opened)), json.loads(file.read_bytes())), file

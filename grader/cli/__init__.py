@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from grader.cli import authoring, course, gradescope, grading, returning, trying
+from grader.cli import authoring, course, demo, doctor, gradescope, grading, returning
 from grader.errors import InputError
 
 
@@ -39,7 +39,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-for module in (authoring, course, grading, gradescope, returning, trying):
+for module in (authoring, course, demo, doctor, grading, gradescope, returning):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import click
 
-from grader import bank
 from grader.cli.common import NEW_FILE, count, course_option, jobs_option
+from grader.course import bank
 from grader.errors import InputError
 
 
@@ -32,9 +32,9 @@ def list_exercises(course: Path) -> None:
 @course_option
 def preview(exercises: tuple[str, ...], seed: int, classic: bool, out: Path | None, course: Path) -> None:
     """Write a page with one variant and its solution. With no name, a gallery of every exercise."""
+    from grader.core.drawing import Request, draw
+    from grader.course.question import Question
     from grader.files import write
-    from grader.issue.presenting import QuestionView
-    from grader.model.drawing import Request, draw
     from grader.templating import render
 
     questions = []
@@ -42,7 +42,7 @@ def preview(exercises: tuple[str, ...], seed: int, classic: bool, out: Path | No
         exercise = bank.load(name, course)
         if classic and not exercise.classic:
             raise InputError(f"{name} has no classic instance.")
-        questions.append(QuestionView(draw(exercise, seed, Request(classic)), number, "hw"))
+        questions.append(Question(draw(exercise, seed, Request(classic)), number, "hw"))
     single = len(questions) == 1
     out = out or Path(f"{bank.find(exercises[0], course).name if single else 'gallery'}.html".replace("/", "-"))
     heading, which = questions[0].title if single else "Exercises", "classic" if classic else f"seed {seed}"
@@ -76,9 +76,9 @@ def audit(exercises: tuple[str, ...], variants: int, seed: int, course: Path, jo
 
 @contextmanager
 def _auditor(variants: int, seed: int, course: Path) -> Iterator[Callable[[str], tuple[str, list[str]]]]:
-    from grader.auditing import checks
+    from grader.course.audit import audit
 
-    yield lambda name: (name, [str(f) for f in checks.audit(name, variants, course=course, first_seed=seed)])
+    yield lambda name: (name, [str(f) for f in audit(name, variants, course=course, first_seed=seed)])
 
 
 @click.command()
@@ -105,9 +105,9 @@ def new(name: str, course: Path) -> None:
 @course_option
 def practice(exercise: str, out: Path | None, course: Path) -> None:
     """Write a notebook that gives a fresh variant each time, with full feedback at once."""
+    from grader.deliver.practice_notebook import practice_notebook
     from grader.files import write
     from grader.names import safe_name
-    from grader.practice import practice_notebook
 
     notebook = practice_notebook(exercise, course)
     out = out or Path(safe_name(f"practice-{exercise}.ipynb"))

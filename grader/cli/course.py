@@ -21,8 +21,8 @@ def generate(
 
     Run it again to add students. Variants that were issued stay as they are.
     """
-    from grader.issue.generate import Generation
-    from grader.issue.roster import read_roster
+    from grader.course.roster import read_roster
+    from grader.deliver.generate import Generation
     from grader.parallel import cores
 
     generation = Generation(assignment, read_roster(roster), out, seed, redraw)
@@ -38,9 +38,9 @@ def generate(
 @click.option("--moodle", type=FILE, metavar="WORKSHEET", help="Write Moodle's per-student file zip instead.")
 def handout(sheet: Path, moodle: Path | None) -> None:
     """Write one page to post, where each student types their id and gets their own notebook."""
-    from grader.issue.pickup import write_pickup_page
-    from grader.issue.sheet import Sheet
-    from grader.report.moodle_handouts import write_moodle_handouts
+    from grader.course.sheet import Sheet
+    from grader.deliver.pickup import write_pickup_page
+    from grader.platforms.moodle_handouts import write_moodle_handouts
 
     opened = Sheet.open(sheet)
     out = sheet / ("moodle-handouts.zip" if moodle else "pickup.html")
@@ -61,7 +61,7 @@ def handout(sheet: Path, moodle: Path | None) -> None:
 )
 def init(folder: Path, source: str | None) -> None:
     """Lay out a private course repository, with pipelines that grade on every push."""
-    from grader.scaffold import lay_out
+    from grader.course.scaffold import lay_out
 
     for line in lay_out(folder, source):
         click.echo(line)

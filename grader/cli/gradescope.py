@@ -9,7 +9,7 @@ from grader.cli.common import FILE, FOLDER, NEW_FILE, count, moved_course_option
 from grader.cli.opening import open_sheet
 
 if TYPE_CHECKING:
-    from grader.gradescope.settings import Visibility
+    from grader.integrations.gradescope.settings import Visibility
 
 
 @click.command()
@@ -29,8 +29,8 @@ def gradescope(
     sheet: Path, out: Path, visibility: "Visibility", no_solutions: bool, requirements: Path | None, course: Path | None
 ) -> None:
     """Write one Gradescope autograder zip for everyone on SHEET."""
-    from grader.gradescope.export import write_autograder
-    from grader.gradescope.settings import FORMAT, Settings
+    from grader.integrations.gradescope.export import write_autograder
+    from grader.integrations.gradescope.settings import FORMAT, Settings
 
     opened = open_sheet(sheet, course)
     for notice in write_autograder(opened, out, Settings(FORMAT, visibility, not no_solutions), requirements):

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from grader.cli.common import FILE, NEW_FOLDER, count, jobs_option, moved_course_option
-from grader.cli.opening import open_sheet, otter_scheme
+from grader.cli.opening import open_sheet, otter_plan
 from grader.cli.summary import run_and_summarise
 from grader.errors import InputError
 
@@ -50,8 +50,8 @@ def grade(
 
     SHEET is the folder that `generate` wrote, or an Otter autograder zip.
     """
-    from grader.batch.grade import Batch, Options
-    from grader.batch.scheme import SheetScheme
+    from grader.grading.batch import Batch, Options
+    from grader.grading.plan import SheetPlan
     from grader.run.hosts import Setup
 
     if python and not scheduler:
@@ -59,18 +59,21 @@ def grade(
         if not (found := shutil.which(python)):
             raise InputError(f"{python}: not a program. Name the environment's python, such as .venv/bin/python.")
         python = os.path.abspath(found)
+    if scheduler:  # Students are then marked in threads, while an exercise may have the process in its own folder.
+        sheet, submissions, out = sheet.absolute(), submissions.absolute(), out.absolute()
+        course = course and course.absolute()
     setup = Setup(python or sys.executable, sandbox=not no_sandbox)
     options = Options(setup, solutions, rerun, jobs, scheduler, worksheet)
     if sheet.is_file():
-        scheme = otter_scheme(sheet, roster, cell_seconds, memory_mb, options)
+        plan = otter_plan(sheet, roster, cell_seconds, memory_mb, options)
     elif roster or cell_seconds or memory_mb:
         raise InputError(
             f"{sheet}: has its own roster, and its limits are in the assignment file. "
             "--roster, --cell-seconds and --memory-mb are for an Otter autograder zip."
         )
     else:
-        scheme = SheetScheme.of(open_sheet(sheet, course))
-    batch = Batch(scheme, submissions, out, options)
+        plan = SheetPlan.of(open_sheet(sheet, course))
+    batch = Batch(plan, submissions, out, options)
     tally = run_and_summarise(batch)
     passed = threshold is None or _meets(threshold, batch.percents())
     if tally.failures or not passed:

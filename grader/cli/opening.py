@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from grader.batch.grade import Options
-    from grader.batch.scheme import Scheme
-    from grader.issue.sheet import Sheet
+    from grader.course.sheet import Sheet
+    from grader.grading.batch import Options
+    from grader.grading.plan import GradingPlan
 
 
 def open_sheet(folder: Path, course: Path | None) -> "Sheet":
-    from grader.issue.sheet import Sheet
+    from grader.course.sheet import Sheet
 
     sheet = Sheet.open(folder, course)
     for notice in sheet.notices:
@@ -20,14 +20,14 @@ def open_sheet(folder: Path, course: Path | None) -> "Sheet":
     return sheet
 
 
-def otter_scheme(
+def otter_plan(
     archive: Path, roster: Path | None, cell_seconds: float | None, memory_mb: int | None, options: "Options"
-) -> "Scheme":
-    from grader.issue.roster import read_roster
+) -> "GradingPlan":
+    from grader.course.roster import read_roster
+    from grader.integrations.otter.autograder import Autograder
+    from grader.integrations.otter.plan import OtterPlan
     from grader.limits import Limits
-    from grader.otter_compat.autograder import Autograder
-    from grader.otter_compat.scheme import OtterScheme
 
     usual = Limits()
     limits = Limits(cell_seconds or usual.cell_seconds, memory_mb=memory_mb or usual.memory_mb)
-    return OtterScheme.of(Autograder.open(archive), read_roster(roster) if roster else None, limits, options)
+    return OtterPlan.of(Autograder.open(archive), read_roster(roster) if roster else None, limits, options)

@@ -19,12 +19,12 @@ def export(
     sheet: Path, graded: Path, platform: str, gradebook: Path | None, column: str | None, roster: Path | None
 ) -> None:
     """Write a platform's gradebook file and, for Canvas and Moodle, its feedback zip, in GRADED/export."""
-    from grader.batch.records import GradedFolder
-    from grader.issue.key import Folder
-    from grader.issue.roster import read_roster
-    from grader.otter_compat.autograder import Autograder
-    from grader.report.gradebook import write_gradebook
-    from grader.report.returns import write_feedback_zip
+    from grader.course.key import Folder
+    from grader.course.roster import read_roster
+    from grader.integrations.otter.autograder import Autograder
+    from grader.platforms.feedback_zip import write_feedback_zip
+    from grader.platforms.gradebook import write_gradebook
+    from grader.results.records import GradedFolder
 
     if sheet.is_file() != (roster is not None):
         raise InputError(f"{sheet}: an Otter autograder zip needs --roster, and a generated sheet has its own.")

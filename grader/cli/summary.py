@@ -1,5 +1,6 @@
 """Running a batch, and telling the terminal how it went."""
 
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 import click
@@ -7,7 +8,7 @@ import click
 from grader.cli.common import count, progress
 
 if TYPE_CHECKING:
-    from grader.batch.grade import Batch
+    from grader.grading.batch import Batch
     from grader.report.tally import Tally
 
 
@@ -15,12 +16,16 @@ MOST_LISTED = 10
 
 
 def run_and_summarise(batch: "Batch") -> "Tally":
-    for _ in progress(batch.run(), len(batch.tasks), "Grading"):
-        pass
+    from grader.integrations.dask import ClusterRunner
+
+    address = batch.options.scheduler
+    with ClusterRunner(address, batch.setup) if address else nullcontext() as cluster:
+        for _ in progress(batch.run(cluster), len(batch.tasks), "Grading"):
+            pass
     tally, out = batch.finish(), batch.folder.root
     click.echo(tally.headline)
     _list("Failed through Covary's fault", [f"{student}: {problem}" for student, problem in tally.failures])
-    hint = f"Not graded (assign files in {batch.scheme.stated_file})"
+    hint = f"Not graded (assign files in {batch.plan.stated_file})"
     _list(hint, [f"{file}: {reason}" for file, reason in batch.unmatched])
     needed = [f"{package}: needed by {count(number, 'student')}" for package, number in tally.packages.most_common()]
     _list("Missing packages (install them, or use --python, and grade again)", needed)

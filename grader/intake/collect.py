@@ -7,6 +7,7 @@ from datetime import tzinfo
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.course.roster import Student
 from grader.intake.attempts import Chooser, is_notebook
 from grader.intake.identity import Directory, Match
 from grader.intake.layouts import Item, Sender
@@ -14,7 +15,6 @@ from grader.intake.senders import by_sender, sort_files
 from grader.intake.stated import NOBODY, Statement, files_meant, read_stated
 from grader.intake.submission import Submission, Upload
 from grader.intake.worksheet import read_worksheet
-from grader.issue.roster import Student
 from grader.names import safe_name
 from grader.times import in_zone
 

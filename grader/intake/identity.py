@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from grader.issue.roster import Student
+from grader.course.roster import Student
 from grader.tables import fold
 
 

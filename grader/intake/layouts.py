@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from grader.course.roster import Student
 from grader.errors import InputError
 from grader.files import decode
 from grader.intake.entries import Entry, Reader
 from grader.intake.identity import Directory, Match
 from grader.intake.notebook import Unreadable
 from grader.intake.worksheet import Participant
-from grader.issue.roster import Student
 from grader.times import read_time
 
 GRADESCOPE_INDEX = "submission_metadata.yml"

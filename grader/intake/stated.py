@@ -6,10 +6,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.course.roster import not_on_roster
 from grader.errors import InputError
 from grader.intake.identity import Directory
 from grader.intake.layouts import Item
-from grader.issue.roster import not_on_roster
 from grader.tables import has_headings, read_table
 from grader.times import read_time
 

@@ -4,8 +4,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.course.roster import Student, is_worksheet, participant_id, people_in, read_class_table
 from grader.errors import InputError
-from grader.issue.roster import Student, is_worksheet, participant_id, people_in, read_class_table
 from grader.times import read_time
 
 _HANDED_IN = (

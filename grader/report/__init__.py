@@ -1,1 +1,1 @@
-"""Reports: from results to tables, pages and gradebooks."""
+"""Reports: from results to tables and pages."""

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
+from grader.course.question import Question
 from grader.ipynb import cell_of, notebook_file
-from grader.issue.presenting import QuestionView
-from grader.mark.results import Result
+from grader.results.result import Result
 from grader.templating import DRAWN_MATHS, render
 
 # Jupyter strips style sheets and MathML from a notebook that it does not trust, but keeps plain styles and draws TeX.
@@ -29,7 +29,7 @@ _NOTEBOOK_STYLES = {
 
 
 def feedback_page(
-    result: Result, questions: Sequence[QuestionView], title: str, solutions: bool, course: Path | None = None
+    result: Result, questions: Sequence[Question], title: str, solutions: bool, course: Path | None = None
 ) -> str:
     """Right answers and working appear only with `solutions`: classmates may still be at work."""
     views = {question.name: question for question in questions}

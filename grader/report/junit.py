@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from xml.sax.saxutils import quoteattr
 
-from grader.mark.results import Result
+from grader.results.result import Result
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _OF_PART = {"wrong": "failure", "missing": "failure", "unreadable": "failure", "pending": "skipped"}

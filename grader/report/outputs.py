@@ -7,13 +7,13 @@ from typing import NamedTuple
 from grader.errors import InputError
 from grader.files import write_pieces
 from grader.intake.collect import Unmatched
-from grader.mark.copying import find_evidence
-from grader.mark.flags import FLAGS
-from grader.mark.manual import HEADER as MARKS_HEADER
-from grader.mark.results import Result
 from grader.names import safe_name
 from grader.report.junit import junit
 from grader.report.tally import Tally
+from grader.results.copying import find_evidence
+from grader.results.flags import FLAGS
+from grader.results.marks import HEADER as MARKS_HEADER
+from grader.results.result import Result
 from grader.tables import has_headings, read_table, write_csv
 from grader.templating import stream
 

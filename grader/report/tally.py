@@ -5,7 +5,7 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from grader.mark.results import Result
+from grader.results.result import Result
 
 BINS = 10
 FEWEST_FOR_DISCRIMINATION = 5
@@ -72,7 +72,7 @@ class Tally:
             figures.statuses[part.status] += 1
             if part.possible and part.status != "pending":
                 figures.add(part.score / part.possible, earned - part.score)
-            if part.diagnosis and part.diagnosis != "not_carried":
+            if part.diagnosis and part.diagnosis not in ("not_carried", "half_carried"):
                 slips.setdefault((part.question, part.diagnosis), part.advice)
             if part.written:
                 self.written.add(part.question)

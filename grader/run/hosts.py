@@ -13,10 +13,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.bank import BUILTIN, CODE_FOLDERS, PACKAGE
+from grader.paths import BUILTIN, CODE_FOLDERS, PACKAGE
 from grader.run.child.workspace import RUN, STOP, Workspace
 from grader.run.job import RunnerError
-from grader.run.strays import adopt_orphans, end_strays
+from grader.run.leftover_processes import adopt_orphans, end_leftovers
 
 _PASSED_ON = ("LD_LIBRARY_PATH", "SYSTEMROOT", "PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX")
 
@@ -98,7 +98,7 @@ class Host:
                 else:
                     os.killpg(process.pid, signal.SIGKILL)
             if self.setup.user is not None:
-                end_strays(self.setup.user)
+                end_leftovers(self.setup.user)
 
     def _environment(self) -> dict[str, str]:
         """Made from nothing, so that no token of the grader's is in it."""

@@ -14,8 +14,9 @@ Plain = float | bool | str | list[Entry] | dict[str, str | list[Entry]] | None
 class Job(Struct, omit_defaults=True):
     cells: dict[int, str]  # The code to run, by the cell's position in the notebook, from 1.
     answers: list[str]  # The variables to bring back.
-    givens: dict[str, Any] = {}  # Set before the first cell. A dict is a table, and a list an array.
+    givens: dict[str, Any] = {}  # Set before the first cell. They are as `core.givens` freezes them.
     calls: dict[str, list[list[Any]]] = {}  # Functions to call at the end, each on these arguments.
+    forbidden: dict[str, list[str]] = {}  # The routines that each of those may not call.
     files: dict[str, bytes] = {}  # Put in the notebook's folder.
     limits: Limits = Limits()
     forgiving: bool = True  # False runs as a bare kernel would: no stand-ins for Colab, Otter or `input`.
@@ -48,3 +49,7 @@ class RunnerError(Exception):
 
 class Runner(Protocol):
     def run(self, job: Job) -> Run: ...
+
+
+class Cluster(Runner, Protocol):
+    capacity: int  # How many threads may call `run` at once.

@@ -18,4 +18,4 @@ fi
 "$environment/bin/python" -m pip install --quiet --no-deps --ignore-installed "$root/source/{{ wheel }}"
 # Covary's own files hold the built-in exercises' solutions.
 chmod go-rwx "$environment"/lib/python*/site-packages/grader
-"$environment/bin/python" -I -c "from grader.gradescope.__main__ import trial; trial()"
+"$environment/bin/python" -I -c "from grader.integrations.gradescope.__main__ import trial; trial()"

@@ -1,12 +1,14 @@
 """Following a notebook's answers and givens as it runs."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from grader.answers.plain import is_placeholder, plain
+from grader.core.givens import entries_of, is_table, thawed
+from grader.core.plain import is_placeholder, plain
 
 
 class Answers:
@@ -19,7 +21,7 @@ class Answers:
         self.forgiving = job["forgiving"]
         if self.forgiving:
             # The notebook's own cells replace these. They matter where a set-up cell was deleted or moved.
-            namespace.update({name: as_given(value) for name, value in job["givens"].items()}, np=np, pd=pd)
+            namespace.update({name: thawed(value) for name, value in job["givens"].items()}, np=np, pd=pd)
 
     def after_statement(self) -> None:
         namespace = self.namespace
@@ -45,24 +47,30 @@ class Answers:
                 self.send("edited", name)
 
 
-def as_given(value: Any) -> Any:
-    if isinstance(value, dict):
-        return pd.DataFrame(value)
-    return np.array(value) if isinstance(value, list) else value
-
-
 def _is_as_issued(value: Any, issued: Any) -> bool:
-    """Sorted rows and added or renamed columns are no edit."""
+    """Sorted rows, added or renamed columns, and leaving out rows that have a gap are no edit."""
     try:
-        if isinstance(issued, dict):
-            names = [name for name in issued if name in value and not isinstance(issued[name][0], str)]
-            found, wanted = (sorted(zip(*(_listed(table[n]) for n in names), strict=True)) for table in (value, issued))
-        else:
-            found, wanted = _listed(value), issued
-        return bool(found == wanted or (np.shape(found) == np.shape(wanted) and np.allclose(found, wanted, 1e-12, 0)))
+        if not is_table(issued):
+            if not _is_numeric(issued):
+                return bool(np.all(pd.isna(value) | (value == thawed(issued))))
+            return np.shape(value) == np.shape(issued) and np.allclose(value, thawed(issued), 1e-12, 0, equal_nan=True)
+        names = [name for name, column in issued.items() if name in value and _is_numeric(column)]
+        if all(list(value[name]) == issued[name] for name in names):
+            return True
+        found, rows = _rows([value[name] for name in names]), _rows([issued[name] for name in names])
+        gaps = (None in row for row in zip(*map(entries_of, issued.values()), strict=True))
+        complete = Counter(row for row, gap in zip(rows, gaps, strict=True) if not gap)
+        return complete <= Counter(found) <= Counter(rows)
     except Exception:
         return False
 
 
-def _listed(value: Any) -> Any:
-    return value.tolist() if hasattr(value, "tolist") else value
+def _is_numeric(given: Any) -> bool:
+    entries = given if isinstance(given, list) else [given]
+    return not any(isinstance(entry, (str, dict)) for entry in entries)
+
+
+def _rows(columns: list[Any]) -> list[tuple[str, ...]]:
+    """To fewer digits than reading a file can change."""
+    texts = ([f"{entry + 0.0:.10g}" for entry in np.asarray(column, dtype=float)] for column in columns)
+    return list(zip(*texts, strict=True))

@@ -20,8 +20,8 @@ from time import monotonic
 from types import CodeType
 from typing import Any
 
-from grader.answers.plain import plain
-from grader.run.child.answers import Answers, as_given
+from grader.core.calling import result_of
+from grader.run.child.answers import Answers
 from grader.run.child.shell import Shell
 from grader.run.child.stand_ins import forgive
 from grader.run.child.workspace import MOST_THREADS, Workspace
@@ -150,7 +150,7 @@ class NotebookRun:
                 if not self._begin(-number, index, 1):
                     break
                 try:
-                    result = results[index] = plain(function(*map(as_given, arguments)))
+                    result = results[index] = result_of(function, arguments, self.job["forbidden"].get(name, ()))
                 except BaseException as error:
                     result = early.get(index, {"found": f"an error ({self._describe(error)})"})
                 if last:

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from grader.run.child import libraries, pages
+from grader.run.child import libraries, memory_sharing
 from grader.run.child.account import become
 from grader.run.child.cells import NotebookRun
 from grader.run.child.resources import limit_resources
@@ -34,11 +34,11 @@ def serve(root: str, settings: dict[str, Any]) -> NoReturn:
         _look_like_a_kernel()
         _serve_once(workspace, shell, settings["user"], commands, replies)
 
-    from grader.run.child.sandbox import Sandbox
+    from grader.run.confine.linux import Sandbox
 
     sandbox = Sandbox(workspace.scratch, settings["secrets"], settings["newest_abi"])
     _look_like_a_kernel()
-    _padding = pages.prepare_to_share()
+    _padding = memory_sharing.prepare_to_share()
     with suppress(BrokenPipeError):
         while command := os.read(commands, 1):
             if command != RUN:

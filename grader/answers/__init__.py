@@ -1,1 +1,0 @@
-"""Turning a student's objects into answers. Standard library only: handouts and the sandbox embed it."""

@@ -1,0 +1,30 @@
+"""The command that shows Covary at work on a simulated class."""
+
+from pathlib import Path
+
+import click
+
+from grader.cli.common import NEW_FOLDER, count
+from grader.cli.summary import run_and_summarise
+
+
+@click.command()
+@click.option("--out", type=NEW_FOLDER, default="covary-demo", show_default=True)
+def demo(out: Path) -> None:
+    """Generate a sheet, simulate a class, and grade it."""
+    from grader.demo.course import prepare
+    from grader.grading.batch import Batch, Options
+    from grader.grading.plan import SheetPlan
+    from grader.run.hosts import Setup
+    from grader.run.support import sandbox_problem
+
+    sheet, submissions, example = prepare(out)
+    click.echo(
+        f"Generated {count(len(sheet.key.students), 'handout')} in {sheet.folder.handouts}, and simulated a class."
+    )
+    options = Options(Setup(sandbox=not sandbox_problem()), solutions=True)  # These notebooks are our own.
+    batch = Batch(SheetPlan.of(sheet), submissions, out / "graded", options)
+    tally = run_and_summarise(batch)
+    click.echo(f"A student's feedback: {batch.folder.page(example)}")
+    if tally.failures:
+        raise SystemExit(1)

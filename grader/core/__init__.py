@@ -1,0 +1,1 @@
+"""Exercises and their marking. Nothing here knows of notebooks, files or HTML."""

@@ -1,0 +1,1 @@
+"""Standard working, declared once with its textbook routes, usual slips and worked text."""

@@ -1,0 +1,54 @@
+"""The one policy that turns explanations into credit."""
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from grader.core.bands import Basis
+from grader.core.explain import Explanation
+from grader.core.kinds.kind import Evidence
+from grader.core.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Policy:
+    carry_credit: float = 1.0
+    own_givens: bool = True  # False if the student worked on edited data, or in a classmate's notebook.
+
+
+def credit(
+    explanations: Mapping[str, Explanation], ancestors: Mapping[str, frozenset[str]], policy: Policy
+) -> dict[str, Verdict]:
+    own_work = _shows_own_work(explanations, ancestors)
+    carried = {
+        Basis.SOUND: 1.0,
+        Basis.EXPLAINED: float(own_work),
+        Basis.UNEXPLAINED: float(own_work and policy.own_givens),
+        Basis.INVENTED: float(own_work and policy.own_givens) / 2,
+    }
+    return {part: _verdict(found, carried, own_work, policy) for part, found in explanations.items()}
+
+
+def _shows_own_work(explanations: Mapping[str, Explanation], ancestors: Mapping[str, frozenset[str]]) -> bool:
+    """Copied numbers follow from each other too, so carrying needs a match that is more than chance.
+
+    Two weak matches will do, unless one is worked out from the other and so repeats the same coincidence.
+    """
+    weak = [part for part, found in explanations.items() if found.evidence == Evidence.WEAK]
+    return any(found.evidence == Evidence.STRONG for found in explanations.values()) or any(
+        one not in ancestors[other] and other not in ancestors[one] for one, other in itertools.combinations(weak, 2)
+    )
+
+
+def _verdict(found: Explanation, carried: Mapping[Basis, float], own_work: bool, policy: Policy) -> Verdict:
+    if found.cause == "right":
+        return Verdict("correct", 1.0)
+    shares = {basis: share for basis, share in found.shares.items() if basis or own_work or not found.lucky}
+    worth = [share * carried[basis] * (policy.carry_credit if basis else 1) for basis, share in shares.items()]
+    earned = max(worth, default=0.0)
+    if found.cause == "follows":
+        factor = max(carried[basis] for basis, share in shares.items() if share == 1)
+        if not factor:
+            return Verdict("wrong", earned, "not_carried")
+        return Verdict("carried", earned, "" if factor == 1 else "half_carried")
+    return Verdict("wrong", earned, found.diagnosis, found.declared, found.detail, unexplained=found.cause == "none")

@@ -1,0 +1,111 @@
+"""Drawing a fair variant of an exercise."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from grader.core.bands import USUAL_PLACES
+from grader.core.exercise import Exercise
+from grader.core.fairness import magnified, unfairness
+from grader.core.givens import check_shapes, frozen
+from grader.core.variant import StoredVariant, Variant
+
+MOST_DRAWS = 200
+# Some data ruin a shortcut in every draw, as years do the short formula. It is then for students to avoid it.
+MOST_DRAWS_FOR_SHORTCUTS = 8
+
+
+@dataclass(frozen=True)
+class Request:
+    """How an assignment wants an exercise."""
+
+    classic: bool = False
+    places: int | None = None
+    parts: Sequence[str] | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+AS_DECLARED = Request()
+
+
+@np.errstate(all="ignore")
+def draw(exercise: Exercise, seed: int, request: Request = AS_DECLARED, redraws: Counter[str] | None = None) -> Variant:
+    """`redraws` counts the reasons for which draws were thrown away."""
+    reasons: Counter[str] = Counter()
+    patience = MOST_DRAWS_FOR_SHORTCUTS
+    try:
+        for variant, reason in attempts(exercise, seed, request):
+            if not request.classic:
+                reason = reason or unfairness(variant)
+                if not reason and patience and (reason := magnified(variant)):
+                    patience -= 1
+            if not reason:
+                return _asking(variant, request.parts)
+            reasons[reason] += 1
+    finally:
+        if redraws is not None:
+            redraws.update(reasons)
+    reason = reasons.most_common(1)[0][0]
+    advice = f". The assignment's `places = {request.places}` may be too few for it." if request.places else ""
+    raise exercise.draw.fault(f"{exercise.name} has no fair variant in {MOST_DRAWS} draws: {reason}{advice}")
+
+
+def attempts(exercise: Exercise, seed: int, request: Request) -> Iterator[tuple[Variant, str | None]]:
+    """Each draw from a seed, with the requirement that it fails. One that fails none has its forms."""
+    rng = np.random.default_rng(seed)
+    for _ in range(MOST_DRAWS):
+        variant = Variant(exercise, StoredVariant(_givens(exercise, rng, request), {}, request.places or USUAL_PLACES))
+        variant.check_names()
+        unmet = None if request.classic else _unmet_requirement(variant)
+        yield variant if unmet else _with_forms(variant, rng, request), unmet
+
+
+def _givens(exercise: Exercise, rng: np.random.Generator, request: Request) -> dict[str, Any]:
+    try:
+        with exercise.at_home:
+            if request.classic:
+                givens = exercise.classic() if callable(exercise.classic) else exercise.classic
+            else:
+                givens = exercise.draw.function(rng, **request.options)
+        if not isinstance(givens, Mapping):
+            raise ValueError("the draw must return a dict of givens")
+        plain: dict[str, Any] = frozen(givens)
+        check_shapes(plain)
+    except Exception as error:
+        raise exercise.draw.crash(error) from error
+    return plain
+
+
+def _unmet_requirement(variant: Variant) -> str | None:
+    for rule in variant.exercise.requirements:
+        arguments = [variant.value(name) for name in rule.inputs]
+        try:
+            if not variant.call(None, rule, *arguments):
+                return f"requirement {rule.name} is not met"
+        except Exception as error:
+            raise rule.crash(error) from error
+    return None
+
+
+def _with_forms(variant: Variant, rng: np.random.Generator, request: Request) -> Variant:
+    exercise, forms = variant.exercise, {}
+    for part, asked in exercise.parts.items():
+        value = variant.value(part)
+        with exercise.steps[part].rule.blamed(), exercise.at_home:
+            forms[part] = msgspec.to_builtins(asked.kind_for(value, None).form(value, rng, request.places))
+    # Students round their working as the answers are rounded: to the most places that are asked.
+    places = max(form.get("places", 0) for form in forms.values()) or USUAL_PLACES
+    return Variant(exercise, StoredVariant(variant.stored.givens, forms, places))
+
+
+def _asking(variant: Variant, parts: Sequence[str] | None) -> Variant:
+    """Fairness is judged on the whole exercise, since slips that differ at once can look alike further on."""
+    stored = variant.stored
+    if parts is None or set(parts) == stored.forms.keys():
+        return variant
+    forms = {part: form for part, form in stored.forms.items() if part in parts}
+    return Variant(variant.exercise, StoredVariant(stored.givens, forms, stored.places))

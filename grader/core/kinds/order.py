@@ -1,0 +1,38 @@
+"""Lettered items put in order."""
+
+import itertools
+from typing import Any
+
+from grader.core.kinds.kind import Expected
+from grader.core.kinds.options import OptionsForm, WithOptions
+
+
+class OrderForm(OptionsForm):
+    pass
+
+
+class Order(WithOptions[OrderForm]):
+    """The step returns the items in the right order."""
+
+    form_type = OrderForm
+
+    def options(self, value: Any) -> list[str]:
+        return list(value)
+
+    def hint(self, form: OrderForm) -> str:
+        return f"a list of all {len(form.order)} letters in quotes, from first to last"
+
+    def expected(self, form: OrderForm) -> Expected:
+        return super().expected(form) | {"length": len(form.order)}
+
+    def answer(self, value: Any, form: OrderForm) -> Any:
+        self.as_issued(value, form)
+        return [self.letter(item, form) for item in value]
+
+    def share(self, answer: Any, right: Any, form: OrderForm) -> float:
+        # Kendall's tau, so that one misplaced item does not make all after it wrong.
+        # A pair with a letter that is absent or repeated counts as out of order.
+        place = {letter: index for index, letter in enumerate(answer) if answer.count(letter) == 1}
+        pairs = list(itertools.combinations(right, 2))
+        in_order = sum(a in place and b in place and place[a] < place[b] for a, b in pairs)
+        return max(0.0, 2 * in_order / len(pairs) - 1)

@@ -1,0 +1,101 @@
+"""A variant: an exercise with one student's givens, and the forms in which its parts were asked."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from msgspec import Struct
+
+from grader.core.bands import USUAL_PLACES, Band
+from grader.core.exercise import Exercise
+from grader.core.givens import STORY, TABLE, thawed
+from grader.core.kinds.kind import Kind, StoredForm
+from grader.core.rule import Rule
+from grader.core.step import Step
+from grader.core.values import fresh, lock
+from grader.core.work import Work
+from grader.errors import did_you_mean
+
+
+class StoredVariant(Struct):
+    """What the key stores of a question: plain givens and forms, and no answer."""
+
+    givens: dict[str, Any]
+    forms: dict[str, StoredForm]
+    places: int = USUAL_PLACES  # To which students may round the steps that are not asked.
+
+
+class Variant:
+    def __init__(self, exercise: Exercise, stored: StoredVariant) -> None:
+        self.exercise = exercise
+        self.stored = stored
+        self.inputs: dict[str, Any] = {"places": stored.places, **stored.givens.get(TABLE, {}), **stored.givens}
+        self._givens: dict[str, Band] = {}
+        self.reference = Work(self, strict=True)
+        self.direct = Work(self, strict=True, routes=False)  # Enough for exact values, at a fraction of the cost.
+
+    @property
+    def handed_out(self) -> dict[str, Any]:
+        """The givens that become a student's variables, as plain data."""
+        return {name: value for name, value in self.stored.givens.items() if name != STORY}
+
+    @cached_property
+    def parts(self) -> dict[str, Kind[Any]]:
+        """The kind of each part that was asked."""
+        kinds = {}
+        for name, form in self.stored.forms.items():
+            value = self.value(name)
+            with self.exercise.steps[name].rule.blamed():
+                kinds[name] = self.exercise.parts[name].kind_for(value, form)
+        return kinds
+
+    @cached_property
+    def forms(self) -> dict[str, Any]:
+        """Each part's typed form, brought up to date with the exercise as it is today."""
+        forms = {}
+        for name, kind in self.parts.items():
+            with self.exercise.steps[name].rule.blamed():
+                forms[name] = kind.open(self.stored.forms[name], self.value(name))
+        return forms
+
+    def check_names(self) -> None:
+        steps = self.exercise.steps
+        for name in sorted(steps.keys() & self.inputs.keys() - {"places"}):
+            raise steps[name].rule.fault("a given or a column has the same name")
+        known = steps.keys() | self.inputs.keys()
+        for name in sorted(self.exercise.readers.keys() - known):
+            offered = [each for each in (*self.inputs, *steps) if each.isidentifier()]
+            hint = did_you_mean(name, offered) or f"There are: {', '.join(offered)}."
+            if name in self.exercise.renamed:
+                hint = f"It is asked, so its name is now {self.exercise.renamed[name]!r}."
+            raise self.exercise.readers[name].fault(f"{name!r} is neither a given nor a step. {hint}")
+
+    def given(self, name: str) -> Band:
+        if name not in self._givens:
+            self._givens[name] = Band(self.inputs[name] if name == STORY else thawed(self.inputs[name]))
+        return self._givens[name]
+
+    def value(self, name: str) -> Any:
+        """The exact value of a given or a step."""
+        return self.direct.derive(name)[0].value
+
+    def right_answer(self, part: str) -> Any:
+        """As a student would hand it in."""
+        value, form = self.value(part), self.forms[part]
+        with self.exercise.steps[part].rule.blamed():
+            return self.parts[part].answer(value, form)
+
+    def call(self, step: Step | None, rule: Rule, *arguments: Any) -> Any:
+        """One of the author's functions, on copies of its arguments."""
+        with self.exercise.at_home:
+            value = rule.function(*map(fresh, arguments))
+        if isinstance(value, float):
+            return np.float64(value)  # So that a division by zero gives NaN and not an exception.
+        if not isinstance(value, (np.generic, np.ndarray)):
+            lock(value)
+        return step.kind.settle(value, self.stored.forms.get(step.name)) if step and step.kind else value
+
+    def places(self, step: Step) -> int | None:
+        if step.exact:
+            return None
+        return int(self.stored.forms.get(step.name, {}).get("places", self.stored.places))

@@ -1,0 +1,48 @@
+"""The audit of a course's exercise: the core's simulated students, and a look at every text."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from grader.core.audit.checks import Fault, faults_in
+from grader.core.audit.trials import Finding
+from grader.core.exercise import Exercise
+from grader.core.variant import Variant
+from grader.course import bank
+from grader.course.prose import Prose
+from grader.errors import InputError
+from grader.templating import markdown
+
+VARIANTS_WITH_FIGURES = 3  # Drawing costs more than all else in a variant.
+
+
+def audit(
+    exercise: Exercise | str, variants: int = 100, *, course: Path | str | None = ".", first_seed: int = 0
+) -> list[Fault]:
+    """The faults found, each once, with the first seed that shows it. A sound exercise gives []."""
+    if isinstance(exercise, str):
+        exercise = bank.load(exercise, Path(course) if course else None)
+    exercise.check()
+    with_figures = iter(range(VARIANTS_WITH_FIGURES))
+
+    def texts(variant: Variant) -> Iterator[Finding]:
+        return _texts(Prose(variant, "q1_", figures=next(with_figures, None) is not None))
+
+    return faults_in(exercise, range(first_seed, first_seed + variants), texts)
+
+
+def _texts(prose: Prose) -> Iterator[Finding]:
+    exercise, parts = prose.variant.exercise, prose.variant.forms
+    try:
+        texts = [prose.question(), *map(prose.prompt, parts), *map(prose.listing, parts)]
+        texts += [prose.working(name) for name, step in exercise.steps.items() if step.kind or not step.from_block]
+        texts += map(prose.working, prose.worked_steps())
+        texts += [prose.slip(slip, name) for name, step in exercise.steps.items() for slip in step.slips]
+    except InputError as error:
+        yield "template_fails", str(error), str(error)
+        return
+    for text in texts:
+        if found := re.search(r"[\x07\x08\x0b\x0c\r]", text):
+            yield "template_fails", "raw", f'{text[found.start() :][:20]!r}: start this docstring with r"""'
+        if found := re.search(r'class="bad-maths">([^<]*)', markdown(text)):
+            yield "template_fails", "maths", f"this is not valid maths: {found[1]}"

@@ -1,0 +1,94 @@
+"""The key: what was issued to whom. It stores givens and never answers, so a corrected formula regrades."""
+
+import base64
+import hmac
+import json
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from grader.core.variant import StoredVariant
+from grader.course.assignment import Assignment
+from grader.course.roster import Student
+from grader.errors import InputError
+from grader.files import read_stored, write
+
+FORMAT = 2
+
+
+class QuestionKey(Struct):
+    """What everybody is asked in one question."""
+
+    exercise: str
+    own: bool  # From the course's folder. A built-in exercise of the same name must never stand in for it.
+    parts: list[str]
+
+
+class Key(Struct):
+    format: int
+    seed: str
+    source: str  # The assignment file, relative to the sheet's folder.
+    assignment: Assignment
+    asked: list[QuestionKey] = msgspec.field(name="posed")
+    students: list[Student]
+    redraws: dict[str, int] = {}
+
+    def code(self, student: str, redraw: int | None = None) -> str:
+        """The variant code on a student's handout. It says nothing about the seed or the numbers."""
+        letters = base64.b32encode(self._digest(student, redraw, "code")).decode()
+        return f"{letters[:4]}-{letters[4:8]}"
+
+    def codes(self) -> dict[str, str]:
+        """Whose each code is, those of replaced variants included."""
+        return {
+            self.code(student.id, redraw): student.id
+            for student in self.students
+            for redraw in range(self.redraws.get(student.id, 0) + 1)
+        }
+
+    def draw_seed(self, student: str, number: int) -> int:
+        return int.from_bytes(self._digest(student, None, f"{number} {self.asked[number - 1].exercise}"))
+
+    def _digest(self, student: str, redraw: int | None, purpose: str) -> bytes:
+        redraw = self.redraws.get(student, 0) if redraw is None else redraw
+        message = json.dumps([self.assignment.name, student, redraw, purpose])
+        return hmac.digest(self.seed.encode(errors="replace"), message.encode(), "sha256")
+
+
+class StudentKey(Struct):
+    """One student's part of the key. Each has a file, so that memory does not grow with the class."""
+
+    format: int
+    code: str
+    questions: list[StoredVariant]
+
+
+class Folder:
+    """Where things are in the folder that `generate` writes."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.handouts = root / "handouts"
+        self.private = root / "private"
+        self.key = self.private / "key.json"
+        self.marks = self.private / "marks.csv"
+        self.stated = self.private / "files.csv"
+
+    def student_key(self, student: str) -> Path:
+        return self.private / "variants" / f"{student}.json"
+
+    def solutions(self, student: str) -> Path:
+        return self.private / "solutions" / student
+
+    def read_key(self) -> Key:
+        if not self.key.is_file():
+            raise InputError(f"{self.root}: not a folder from `covary generate`: it has no private/key.json.")
+        return read_stored(self.key, Key, FORMAT)
+
+    def write_key(self, key: Key) -> None:
+        self.private.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write(self.key, msgspec.json.format(msgspec.json.encode(key), indent=1))
+
+    def read_student_key(self, student: str) -> StudentKey:
+        return read_stored(self.student_key(student), StudentKey, FORMAT)

@@ -1,0 +1,135 @@
+"""A generated sheet, opened: its key together with today's version of each exercise."""
+
+import os
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from grader.core.drawing import Request
+from grader.core.exercise import Exercise
+from grader.core.variant import StoredVariant, Variant
+from grader.course import bank, rewording
+from grader.course.assignment import read_assignment, request_for
+from grader.course.key import FORMAT, Folder, Key, StudentKey
+from grader.course.question import Question
+from grader.errors import InputError
+
+
+class Sheet:
+    def __init__(self, folder: Folder, key: Key, source: Path) -> None:
+        self.folder = folder
+        self.key = key
+        self.source = source  # The assignment file.
+        self.course = source.parent
+        self.notices: list[str] = []
+
+    @classmethod
+    def open(cls, root: Path, course: Path | None = None) -> "Sheet":
+        """Points, limits and policy follow the assignment file while it is there, so that edits take effect."""
+        folder = Folder(root)
+        key = folder.read_key()
+        source = Path(os.path.normpath(root.resolve() / key.source))
+        source = course / source.name if course else source
+        sheet = cls(folder, key, source)
+        if not source.is_file():
+            sheet.notices.append(f"{source} is not there, so the key's copy of it is used.")
+        elif (edited := read_assignment(source)).draws_like(key.assignment):
+            key.assignment = edited
+        elif edited.name == key.assignment.name and not edited.marks_like(key.assignment):
+            raise InputError(
+                f"{source}: its questions are no longer those issued in {root}, so its new points or policy "
+                "cannot be applied. Put the questions back as they were."
+            )
+        else:
+            sheet.notices.append(f"{source} no longer has the issued questions, so the key's copy of it is used.")
+        return sheet
+
+    def __reduce__(self) -> tuple[type, tuple[Folder, Key, Path]]:
+        # Exercises cannot be pickled; another process loads them for itself.
+        return Sheet, (self.folder, self.key, self.source)
+
+    @cached_property
+    def exercises(self) -> list[Exercise]:
+        exercises = []
+        for asked in self.key.asked:
+            if asked.own and asked.exercise not in bank.own_exercises(self.course):
+                raise InputError(
+                    f"{self.course / 'exercises'}: the course's own exercise {asked.exercise!r} is not there. "
+                    "Name the course's folder with --course."
+                )
+            exercise = bank.load(asked.exercise, self.course if asked.own else None)
+            for part in asked.parts:
+                if part not in exercise.parts:
+                    raise _misfit(exercise.draw.fault(f"the issued part {part!r} is gone"))
+            exercises.append(exercise)
+        return exercises
+
+    @cached_property
+    def possible(self) -> dict[tuple[str, str], float]:
+        """The points of each (question, part)."""
+        points: dict[tuple[str, str], float] = {}
+        questions = zip(self.key.assignment.questions, self.key.asked, self.exercises, strict=True)
+        for number, (question, asked, exercise) in enumerate(questions, 1):
+            weights = {part: exercise.steps[part].weight for part in asked.parts}
+            if not any(weights.values()) and question.points:
+                weights = dict.fromkeys(weights, 1)
+            scale = question.points / sum(weights.values()) if question.points else float(question.points is None)
+            points |= {(f"q{number}", part): weight * scale for part, weight in weights.items()}
+        return points
+
+    @property
+    def total(self) -> float:
+        return round(sum(self.possible.values()), 6)
+
+    def student_key(self, student: str) -> StudentKey:
+        file = self.folder.student_key(student)
+        student_key = self.folder.read_student_key(student) if file.exists() else None
+        if student_key is None or student_key.code != self.key.code(student):
+            raise InputError(f"{file}: missing or out of date. If `covary generate` was interrupted, run it again.")
+        return student_key
+
+    def handout_files(self, student: str) -> list[Path]:
+        folder, name = self.folder.handouts / student, self.key.assignment.name
+        if not (folder / f"{name}.ipynb").is_file():
+            raise InputError(f"{folder}: has no handout. Run `covary generate` again.")
+        return [file for file in folder.iterdir() if file.name.startswith(name) and file.suffix in (".ipynb", ".csv")]
+
+    def solution(self, student: str) -> Path:
+        return self.folder.solutions(student) / f"{self.key.assignment.name}.ipynb"
+
+    def request(self, number: int) -> Request:
+        """A late joiner is asked the parts that everyone was, though the exercise may have gained others."""
+        request = request_for(
+            self.key.assignment.questions[number - 1], self.exercises[number - 1], self.source, number
+        )
+        return replace(request, parts=self.key.asked[number - 1].parts)
+
+    def variants(self, student: str) -> list[Variant]:
+        stored = self.student_key(student).questions
+        return [self._variant(student, number, each) for number, each in enumerate(stored, 1)]
+
+    def questions(self, student: str) -> list[Question]:
+        return [Question(each, n, self.key.assignment.name) for n, each in enumerate(self.variants(student), 1)]
+
+    def student_key_today(self, student: str) -> StudentKey:
+        """With reworded options under their new texts."""
+        return StudentKey(FORMAT, self.key.code(student), list(map(rewording.up_to_date, self.variants(student))))
+
+    @np.errstate(all="ignore")
+    def _variant(self, student: str, number: int, stored: StoredVariant) -> Variant:
+        try:
+            variant = rewording.opened(
+                self.exercises[number - 1], stored, lambda: (self.key.draw_seed(student, number), self.request(number))
+            )
+            for part in variant.parts:
+                variant.right_answer(part)
+            rewording.check_against_solution(variant, f"q{number}", self.solution(student))
+        except InputError as error:
+            raise _misfit(error) from error
+        return variant
+
+
+def _misfit(error: InputError) -> InputError:
+    return InputError(f"{error}\nThe exercise no longer fits what was issued. Undo that edit, or generate a new sheet.")

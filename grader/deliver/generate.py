@@ -1,0 +1,155 @@
+"""Generating a sheet: a variant, a handout and a worked solution for each student who has none yet."""
+
+import os
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from grader import parallel
+from grader.core.drawing import draw
+from grader.course import bank, rewording
+from grader.course.assignment import Assignment, locate, read_assignment
+from grader.course.key import FORMAT, Folder, Key, QuestionKey, StudentKey
+from grader.course.question import Question
+from grader.course.roster import Student
+from grader.course.sheet import Sheet
+from grader.deliver.notebooks import notebook
+from grader.errors import InputError
+from grader.files import write
+from grader.ipynb import validate
+
+
+class Generation:
+    """Checks everything when it is made, and writes nothing until it is run."""
+
+    def __init__(
+        self,
+        source: Path,
+        roster: Sequence[Student],
+        out: Path,
+        seed: str | None = None,
+        redraw: Sequence[str] = (),
+    ) -> None:
+        folder = Folder(out)
+        key = _key(folder, source, read_assignment(source), seed)
+        _enrol(key, roster, redraw, out)
+        self.sheet = Sheet(folder, key, source.resolve())
+        self.requests = [self.sheet.request(number) for number in range(1, len(key.asked) + 1)]
+        self.todo = [student for student in key.students if not self._is_issued(student)]
+        for student in self.todo[:1]:
+            files = self._files(student)
+            if (templates := self.sheet.course / "templates").is_dir():
+                for path in (path for path in files if path.suffix == ".ipynb"):
+                    validate(files[path], templates)
+
+    def run(self, processes: int = 1) -> Iterator[str]:
+        """Yields each student's id when their files are written."""
+        self.sheet.folder.write_key(self.sheet.key)
+        yield from parallel.each(partial(_writer, self), self.todo, processes, chunk=16)
+
+    def _is_issued(self, student: Student) -> bool:
+        return self._issued_key(student) is not None and self._handout(student).exists()
+
+    def _issued_key(self, student: Student) -> StudentKey | None:
+        folder = self.sheet.folder
+        student_key = folder.read_student_key(student.id) if folder.student_key(student.id).exists() else None
+        if student_key is None and self._handout(student).exists():
+            raise InputError(
+                f"{folder.student_key(student.id)}: missing, though the handout exists. Restore it from a copy."
+            )
+        return student_key if student_key and student_key.code == self.sheet.key.code(student.id) else None
+
+    def _handout(self, student: Student) -> Path:
+        return self.sheet.folder.handouts / student.id / f"{self.sheet.key.assignment.name}.ipynb"
+
+    @np.errstate(all="ignore")
+    def _files(self, student: Student) -> dict[Path, bytes]:
+        """In the order of writing. The handout is last: that it exists shows that the rest does."""
+        sheet, key, files = self.sheet, self.sheet.key, {}
+        if self._issued_key(student):
+            variants = sheet.variants(student.id)
+            if any(map(rewording.reworded, variants)):
+                files[sheet.folder.student_key(student.id)] = msgspec.json.encode(sheet.student_key_today(student.id))
+        else:
+            pairs = enumerate(zip(sheet.exercises, self.requests, strict=True), 1)
+            variants = [draw(exercise, key.draw_seed(student.id, n), request) for n, (exercise, request) in pairs]
+            student_key = StudentKey(FORMAT, key.code(student.id), [variant.stored for variant in variants])
+            files[sheet.folder.student_key(student.id)] = msgspec.json.encode(student_key)
+        questions = [Question(variant, n, key.assignment.name) for n, variant in enumerate(variants, 1)]
+        handout = self._handout(student)
+        for folder, solved in ((sheet.folder.solutions(student.id), True), (handout.parent, False)):
+            files |= {folder / name: data for question in questions for name, data in question.files.items()}
+            files[folder / handout.name] = notebook(sheet, student, questions, solved)
+        return files
+
+    def write_for(self, student: Student) -> str:
+        files, student_key = self._files(student), self.sheet.folder.student_key(student.id)
+        if student_key.exists() and not self._issued_key(student):  # A redraw. What was issued before is kept.
+            replaced = (
+                self.sheet.folder.private
+                / "replaced"
+                / student.id
+                / self.sheet.folder.read_student_key(student.id).code
+            )
+            for old in (self._handout(student), student_key):
+                if old.exists():
+                    write(replaced / old.name, old.read_bytes())
+            self._handout(student).unlink(missing_ok=True)
+        for path, content in files.items():
+            write(path, content)
+        return student.id
+
+
+@contextmanager
+def _writer(generation: Generation) -> Iterator[Callable[[Student], str]]:
+    yield generation.write_for
+
+
+def _key(folder: Folder, source: Path, assignment: Assignment, seed: str | None) -> Key:
+    if seed is not None and not seed.strip():
+        raise InputError("the seed is empty. Leave --seed out to get a random secret one.")
+    try:
+        location = Path(os.path.relpath(source.resolve(), folder.root.resolve())).as_posix()
+    except ValueError:  # Another drive, on Windows.
+        location = source.resolve().as_posix()
+    entries = [locate(question, source, number) for number, question in enumerate(assignment.questions, 1)]
+    if not folder.key.exists():
+        if folder.root.is_file() or folder.handouts.exists():
+            raise InputError(f"{folder.root}: already exists, but has no private/key.json. Choose another folder.")
+        asked = [
+            QuestionKey(
+                entry.name,
+                entry.bank != bank.BUILTIN,
+                [part for part in bank.load(entry.name, source.parent).parts if part in (question.parts or [part])],
+            )
+            for entry, question in zip(entries, assignment.questions, strict=True)
+        ]
+        return Key(FORMAT, seed or secrets.token_urlsafe(24), location, assignment, asked, [])
+    key = folder.read_key()
+    if seed not in (None, key.seed):
+        raise InputError(f"{folder.root}: was generated with another seed. Leave --seed out, or choose another folder.")
+    if not assignment.draws_like(key.assignment):
+        raise InputError(
+            f"{source}: its name or questions differ from those issued in {folder.root}. Only points, wording, "
+            "limits and policy can change after issue. Undo the edit, or choose another folder."
+        )
+    return msgspec.structs.replace(key, format=FORMAT, source=location, assignment=assignment)
+
+
+def _enrol(key: Key, roster: Sequence[Student], redraw: Sequence[str], out: Path) -> None:
+    """Students who have left the roster stay in the key, since what was issued to them may still come back."""
+    students = {student.id.casefold(): student for student in key.students}
+    for unknown in sorted(set(redraw) - {student.id for student in key.students}):
+        raise InputError(f"{out}: cannot redraw {unknown!r}, who has no variant here.")
+    for student in roster:
+        known = students.setdefault(student.id.casefold(), student)
+        if known.id != student.id:
+            raise InputError(f"{out}: the roster's id {student.id!r} was issued as {known.id!r}. Spell it the same.")
+        students[student.id.casefold()] = student
+    key.students = list(students.values())
+    key.redraws = key.redraws | {student: key.redraws.get(student, 0) + 1 for student in redraw}

@@ -1,0 +1,1 @@
+"""A simulated class, for `covary demo`, the tests and the benchmarks."""

@@ -1,0 +1,1 @@
+"""Taking each submission from intake through running and marking to its record."""

@@ -1,0 +1,117 @@
+"""What a batch needs to know about the assignment that it grades."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+import msgspec
+
+from grader.course.home import files_read
+from grader.course.late import Late
+from grader.course.question import Question
+from grader.course.roster import Student
+from grader.course.sheet import Sheet
+from grader.grading.sheet_marker import SheetMarker
+from grader.intake.notebook import Notebook
+from grader.paths import BUILTIN, CODE_FOLDERS
+from grader.results.result import Result
+from grader.run.job import Job, Run
+
+
+class Marker(Protocol):
+    """One student's work. `job` and `mark` may raise Unreadable."""
+
+    @property
+    def questions(self) -> Sequence[Question]: ...
+    def job(self, notebook: Notebook, files: dict[str, bytes]) -> Job: ...
+    def mark(self, notebook: Notebook, run: Run, result: Result) -> None: ...
+    def right_numbers(self) -> dict[str, list[str]]: ...
+
+
+@dataclass(kw_only=True)
+class GradingPlan:
+    name: str
+    title: str
+    total: float
+    possible: dict[tuple[str, str], float]  # By (question, part).
+    digest: str  # Changes whenever anything changes that could change everyone's marks.
+    students: Sequence[Student] | None  # None if the files name the students.
+    marks_file: Path
+    stated_file: Path
+    secrets: list[Path]
+    codes: dict[str, str] = field(default_factory=dict)
+    late: Late | None = None
+    course: Path | None = None  # Whose templates come first.
+    keeps_notebook: bool = False  # Whether the notebook's own file is among those that `job` is given.
+    _digests: dict[str, str] = field(default_factory=dict)
+
+    def marker(self, student: str) -> Marker:
+        raise NotImplementedError
+
+    def issued_to(self, student: str) -> bytes:
+        """What could change this one student's marks."""
+        return b""
+
+    def data_files(self) -> list[str]:
+        """The files that the course's exercises have read so far, by their paths from the course."""
+        course = (self.course or Path()).resolve()
+        inside = (file.relative_to(course) if file.is_relative_to(course) else file for file in files_read())
+        return sorted(file.as_posix() for file in inside)
+
+    def digests_of(self, names: Iterable[str]) -> dict[str, str]:
+        for name in set(names) - self._digests.keys():
+            file = (self.course or Path()) / name
+            self._digests[name] = digest([file.read_bytes()]) if file.is_file() else ""
+        return {name: self._digests[name] for name in names}
+
+
+@dataclass(kw_only=True)
+class SheetPlan(GradingPlan):
+    sheet: Sheet
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "SheetPlan":
+        key, assignment = sheet.key, sheet.key.assignment
+        if assignment.late:
+            assignment.late.check_students([student.id for student in key.students], str(sheet.source))
+        sheet.variants(key.students[0].id)  # Refuses an exercise that no longer fits, before any work.
+        content = [bank / name for bank in (BUILTIN, sheet.course) for name in (*CODE_FOLDERS, "templates")]
+        return cls(
+            sheet=sheet,
+            name=assignment.name,
+            title=assignment.heading,
+            total=sheet.total,
+            possible=sheet.possible,
+            digest=digest([msgspec.json.encode([assignment, key.asked]), *contents_of(content)]),
+            students=key.students,
+            marks_file=sheet.folder.marks,
+            stated_file=sheet.folder.stated,
+            secrets=[sheet.folder.root, *content],
+            codes=key.codes(),
+            late=assignment.late,
+            course=sheet.course,
+        )
+
+    def marker(self, student: str) -> Marker:
+        return SheetMarker(self.sheet, student, self.codes)
+
+    def issued_to(self, student: str) -> bytes:
+        file = self.sheet.folder.student_key(student)
+        return self.sheet.key.code(student).encode() + (file.read_bytes() if file.exists() else b"")
+
+
+def digest(pieces: Iterable[bytes]) -> str:
+    whole = hashlib.sha256()
+    for piece in pieces:
+        whole.update(len(piece).to_bytes(8))
+        whole.update(piece)
+    return whole.hexdigest()
+
+
+def contents_of(folders: Iterable[Path]) -> Iterable[bytes]:
+    for folder in folders:
+        for file in sorted(folder.rglob("*")):
+            if file.is_file() and file.suffix != ".pyc":
+                yield file.read_bytes()

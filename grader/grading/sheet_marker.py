@@ -1,0 +1,142 @@
+"""One student's work on a Covary sheet: what to run, and how to mark what comes back."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from grader.core.kinds.function import Function
+from grader.core.kinds.numeric import Numeric
+from grader.core.marking import mark_question
+from grader.course.question import Part, Question
+from grader.course.sheet import Sheet
+from grader.deliver import check_cell
+from grader.grading.causes import Causes
+from grader.grading.written_answers import written_answer
+from grader.intake.codes import find_codes
+from grader.intake.notebook import Notebook
+from grader.results.copying import comparable
+from grader.results.parts import part_result
+from grader.results.result import PartResult, Result, Rubric
+from grader.run.job import Job, Run
+
+_NOTHING_TO_RUN = re.compile(r"\s*(?:grader\.check(?:_all)?\([\w'\"]*\)\s*)?")
+_NOT_FOUND = "(The place for this answer was not found. Look in the notebook itself.)"
+
+
+class SheetMarker:
+    def __init__(self, sheet: Sheet, student: str, codes: dict[str, str]) -> None:
+        self.sheet, self.student, self.codes = sheet, student, codes
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return self.sheet.questions(self.student)
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        return [part for question in self.questions for part in question.parts.values()]
+
+    def job(self, notebook: Notebook, files: dict[str, bytes]) -> Job:
+        assignment = self.sheet.key.assignment
+        self_checks = check_cell.setup_cell(self.questions, f"{assignment.name}.ipynb")
+        sources = {
+            number: cell.source.replace(self_checks, "\n" * self_checks.count("\n"))
+            for number, cell in enumerate(notebook.cells, 1)
+            if cell.kind == "code"
+        }
+        functions = {part.variable: (part, part.kind) for part in self.parts if isinstance(part.kind, Function)}
+        return Job(
+            cells={number: source for number, source in sources.items() if not _NOTHING_TO_RUN.fullmatch(source)},
+            answers=[part.variable for part in self.parts],
+            givens={name: value for question in self.questions for name, value in question.givens.items()},
+            calls={variable: part.form.inputs for variable, (part, _) in functions.items()},
+            forbidden={variable: list(kind.forbid) for variable, (_, kind) in functions.items() if kind.forbid},
+            files=files | {name: data for question in self.questions for name, data in question.files.items()},
+            limits=assignment.limits,
+        )
+
+    def right_numbers(self) -> dict[str, list[str]]:
+        right = {}
+        for part in self.parts:
+            if isinstance(part.kind, Numeric):
+                entries = part.kind.entries(part.variant.value(part.name), part.form)
+                right[part.variable] = [comparable(entries, part.form.places)]
+        return right
+
+    def mark(self, notebook: Notebook, run: Run, result: Result) -> None:
+        causes = Causes(notebook, run)
+        own_notebook = self._check_origin(notebook, result)
+        result.notes += causes.notes()
+        result.flags += causes.flags()
+        result.missing_packages = causes.missing_packages()
+        result.right = self.right_numbers()
+        for question in self.questions:
+            edited = [name for name in run.edited if name in question.givens]
+            if edited and own_notebook:
+                result.notes.append(
+                    f"In question {question.number}, {' and '.join(edited)} differs from what you were given. "
+                    "Your answers were marked against the data in your handout."
+                )
+            result.parts += self._mark_question(question, notebook, run, own_notebook and not edited, result)
+        for part in result.parts:
+            if part.status == "missing":
+                part.detail = causes.why_missing(part.variable)
+        result.flags += sorted({"not_carried", "half_carried"} & {part.diagnosis for part in result.parts})
+        if all(part.status == "missing" and not part.detail for part in result.parts):
+            result.flags += [] if "other_assignment" in result.flags else ["untouched"]
+            result.notes.append("No answer is filled in. Did you hand in the right file, and save it first?")
+
+    def _mark_question(
+        self, question: Question, notebook: Notebook, run: Run, own_givens: bool, result: Result
+    ) -> list[PartResult]:
+        raws = {name: self._raw(part, notebook, run) for name, part in question.parts.items()}
+        policy = self.sheet.key.assignment
+        verdicts = mark_question(
+            question.variant, raws, own_givens=own_givens, carry_credit=policy.carry_credit, margin=policy.margin
+        )
+        if any(verdict.unexplained for verdict in verdicts.values()) and question.givens.keys() & set(run.edited):
+            result.flags.append("edited_givens")
+        marked = []
+        for name, part in question.parts.items():
+            verdict = verdicts[name]
+            marked.append(
+                part_result(question.name, part, verdict, raws[name], self.sheet.possible[question.name, name])
+            )
+            if verdict.status == "correct" and part.variable in result.right:
+                # A copier gets this student's own rounding.
+                as_given = comparable(verdict.answer, part.form.places)
+                result.right[part.variable] = sorted({*result.right[part.variable], as_given})
+            if part.written:
+                result.rubrics[part.variable] = Rubric(part.prompt, part.solution)
+        return marked
+
+    def _raw(self, part: Part, notebook: Notebook, run: Run) -> Any:
+        raw = run.answers.get(part.variable)
+        if part.written:
+            text = written_answer(notebook, part.variable)
+            return text or (raw if isinstance(raw, str) else _NOT_FOUND if text is None else None)
+        if returned := run.returned.get(part.variable):
+            return {"returned": returned} if any(value is not None for value in returned) else None
+        # Only the calls can say what a function returned.
+        return {"found": "a dict"} if isinstance(raw, dict) and "returned" in raw else raw
+
+    def _check_origin(self, notebook: Notebook, result: Result) -> bool:
+        """Flags a notebook that is not this student's handout. False if its numbers are another's."""
+        key, codes = self.sheet.key, find_codes(notebook)
+        owners = {self.codes.get(code) for code in codes}
+        stamp = notebook.metadata.get("covary")
+        named = stamp.get("assignment") if isinstance(stamp, dict) else None
+        if key.code(self.student) in codes:
+            result.flags += ["classmates_variant"] if owners - {self.student, None} else []
+            return True
+        mentions_a_part = any(part.variable in cell.source for cell in notebook.cells for part in self.parts)
+        if owners - {self.student, None}:
+            flag, what = "classmates_variant", "was issued to somebody else"
+        elif self.student in owners:
+            flag, what = "replaced_variant", "has been replaced by a new one"
+        elif codes or named not in (None, key.assignment.name) or not mentions_a_part:
+            flag, what = "other_assignment", "does not seem to be the one for this assignment"
+        else:
+            return True
+        result.flags.append(flag)
+        result.notes.append(f"This notebook {what}. It was marked against your own numbers.")
+        return False

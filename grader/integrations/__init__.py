@@ -1,0 +1,1 @@
+"""Other tools that Covary works with: Otter, Gradescope and Dask."""

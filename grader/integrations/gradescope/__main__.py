@@ -1,0 +1,121 @@
+"""Grading the one submission in Gradescope's folder: `python -m grader.integrations.gradescope /autograder`."""
+
+import os
+import shutil
+import sys
+import tempfile
+import time
+import traceback
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from grader.course.roster import Student
+from grader.course.sheet import Sheet
+from grader.files import read_stored, write
+from grader.grading.batch import Batch, Options
+from grader.grading.plan import SheetPlan
+from grader.grading.sheet_marker import SheetMarker
+from grader.intake.attempts import Chooser, unpack
+from grader.intake.entries import list_download
+from grader.intake.identity import Directory
+from grader.intake.layouts import Item, Sender
+from grader.intake.notebook import Unreadable
+from grader.integrations.gradescope import results
+from grader.integrations.gradescope.settings import COURSE, FORMAT, SETTINGS, SHEET, Settings
+from grader.results.lateness import apply_lateness
+from grader.run.hosts import Setup
+from grader.run.job import Job
+from grader.run.local import LocalRunner
+from grader.run.support import sandbox_problem
+
+NOBODY = 65534
+
+
+class User(Struct):
+    email: str | None = None
+    sid: str | int | None = None  # Not documented, so not relied on.
+
+
+class Metadata(Struct):
+    users: list[User] = []
+    created_at: datetime | None = None
+
+
+def main(root: Path) -> None:
+    started = time.monotonic()
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            outcome = _grade(root, Path(folder))
+    except Unreadable as error:
+        outcome = results.not_graded(str(error))
+    except Exception:
+        outcome = results.not_graded(results.OUR_FAULT, traceback.format_exc())
+    outcome["execution_time"] = round(time.monotonic() - started)
+    write(root / "results" / "results.json", msgspec.json.encode(outcome))
+
+
+def trial() -> None:
+    """Runs a notebook while the image is built, so that a faulty one fails then, and not in front of students."""
+    with LocalRunner(_setup()) as runner:
+        if failures := runner.run(Job({1: "import statistics, numpy.fft"}, [])).failures:
+            raise SystemExit(failures[0].message)
+
+
+def _grade(root: Path, work: Path) -> results.Entry:
+    settings = read_stored(root / "source" / SETTINGS, Settings, FORMAT)
+    metadata = msgspec.json.decode((root / "submission_metadata.json").read_bytes(), type=Metadata)
+    sheet = Sheet.open(root / "source" / SHEET, root / "source" / COURSE)
+    plan = SheetPlan.of(sheet)
+    student = _submitter(metadata, plan, root / "submission")
+    shutil.copytree(root / "submission", work / "submissions" / student, symlinks=True)
+
+    # Lateness comes afterwards: its note can give the score away, and must be kept apart from the others.
+    batch = Batch(replace(plan, late=None), work / "submissions", work / "graded", Options(_setup()))
+    batch.tasks = [task for task in batch.tasks if task.student.id == student]
+    list(batch.run())
+    record = batch.folder.record(student)
+    assert record
+    result = record.result
+    if result.status == "failed":
+        return results.not_graded(results.OUR_FAULT, result.problem)
+    if result.status != "graded" or record.run is None:
+        raise Unreadable(result.problem or "No notebook (.ipynb) was handed in.")
+    run_notes = list(result.notes)
+    if plan.late:
+        apply_lateness(result, plan.late, metadata.created_at, None)
+    result.flags += ["group_submission"] if len(metadata.users) > 1 else []
+    return results.graded(result, record.run, SheetMarker(sheet, student, plan.codes), run_notes, settings)
+
+
+def _submitter(metadata: Metadata, plan: SheetPlan, submission: Path) -> str:
+    """Never by name, which a student can edit. In a group, the notebook's variant code says whose numbers count."""
+    directory = Directory(plan.sheet.key.students)
+    found: set[str] = set()
+    for user in metadata.users:
+        by_email = directory.having((user.email or "").strip(), "email", "login", "id")
+        found.update(by_email or directory.find(Student("", "", number=str(user.sid or ""))).students)
+    if not found:
+        emails = " or ".join(user.email or "" for user in metadata.users).strip() or "a submission without a student"
+        raise Unreadable(f"No variant was issued to {emails}. Ask your instructor to check the roster's addresses.")
+    if len(found) > 1:
+        files = unpack([Item(entry, Sender("group"), entry.name) for entry in list_download(submission)])
+        found &= Chooser(plan.name, plan.codes, (), None).owners(files)
+        if len(found) != 1:
+            raise Unreadable(
+                "Several students submitted together. Hand in one member's notebook, with its variant code."
+            )
+    return found.pop()
+
+
+def _setup() -> Setup:
+    """Both walls where there are both. With neither, the batch refuses to run student code."""
+    user = NOBODY if os.geteuid() == 0 else None
+    return Setup(sandbox=user is None or not sandbox_problem(), user=user)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

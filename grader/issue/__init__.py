@@ -1,1 +1,0 @@
-"""Issuing: from an assignment and a roster to handouts and a key."""

@@ -1,1 +1,0 @@
-"""Marking: from plain values and the key to results."""

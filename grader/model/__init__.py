@@ -1,1 +1,0 @@
-"""The exercise model: one declaration, and everything derived from it."""

@@ -1,0 +1,55 @@
+"""Practice in a notebook: a fresh variant, with full feedback at once from the marker that grades."""
+
+import inspect
+import secrets
+from pathlib import Path
+from typing import Any
+
+from IPython.display import HTML, Markdown, display
+
+from grader.core.calling import result_of
+from grader.core.drawing import draw
+from grader.core.kinds.function import Function
+from grader.core.marking import mark_question
+from grader.core.plain import plain
+from grader.core.values import fresh
+from grader.course import bank
+from grader.course.question import Part, Question
+from grader.results.parts import part_result
+from grader.templating import render
+
+
+class Practice:
+    """Shows a question, and puts its givens among the caller's variables as `q1_...`."""
+
+    def __init__(self, exercise: str, seed: int | None = None, course: Path | str = ".") -> None:
+        caller = inspect.currentframe()
+        assert caller and caller.f_back
+        self._variables = caller.f_back.f_globals
+        self._course = Path(course)
+        variant = draw(bank.load(exercise, self._course), secrets.randbits(64) if seed is None else seed)
+        self._question = question = Question(variant)
+        for name in variant.handed_out:
+            self._variables[f"q1_{name}"] = fresh(variant.value(name))
+        for part in question.parts.values():
+            self._variables[part.variable] = ...  # Answers to an earlier variant must not linger.
+        display(Markdown(render("practice.md", self._course, question=question)))
+
+    def check(self, solution: bool = False) -> None:
+        """Mark the answers as they stand. With `solution`, show the right ones and the working."""
+        question = self._question
+        raws = {name: self._answer(part) for name, part in question.parts.items()}
+        verdicts = mark_question(question.variant, raws)
+        marked = [
+            (part_result("q1", part, verdicts[name], raws[name], question.variant.exercise.steps[name].weight), part)
+            for name, part in question.parts.items()
+        ]
+        display(HTML(render("practice.html", self._course, question=question, marked=marked, solution=solution)))
+
+    def _answer(self, part: Part) -> Any:
+        value = self._variables.get(part.variable, ...)
+        if not isinstance(part.kind, Function) or not callable(value):
+            return plain(value)
+        # An error in it is the student's to see.
+        returned = [result_of(value, trial, part.kind.forbid) for trial in part.form.inputs]
+        return {"returned": returned} if any(result is not None for result in returned) else None

@@ -1,0 +1,1 @@
+"""What grading found and what people decided, as plain records."""

@@ -1,0 +1,48 @@
+"""From the marker's verdicts to the records that students and instructors read."""
+
+from typing import Any
+
+from grader.core.kinds.function import Function
+from grader.core.kinds.numeric import Numeric
+from grader.core.reading import describe, grid_in
+from grader.core.verdict import ADVICE, Verdict
+from grader.course.question import Part
+from grader.results.copying import comparable
+from grader.results.result import PartResult
+
+MOST_SHOWN = 300  # Characters of an answer.
+
+
+def part_result(question: str, part: Part, verdict: Verdict, raw: Any, possible: float) -> PartResult:
+    result = PartResult(question, part.name, verdict.status, round(verdict.credit * possible, 6), round(possible, 6))
+    result.diagnosis, result.detail, result.written = verdict.diagnosis, verdict.detail, part.written
+    if verdict.declared:
+        result.advice = part.prose.slip(verdict.diagnosis, part.name)
+    elif verdict.diagnosis:
+        result.advice = ADVICE[verdict.diagnosis]
+    elif verdict.status == "carried":
+        result.advice = "The method is right. The value is off only because of an earlier answer."
+    if verdict.status == "pending":
+        result.answer = verdict.answer
+    elif verdict.status != "missing":
+        result.answer = "a function" if isinstance(part.kind, Function) and verdict.answer else _shown(raw)
+    if isinstance(part.kind, Numeric) and verdict.unexplained:
+        result.unexplained = comparable(verdict.answer, part.form.places)
+    return result
+
+
+def _shown(raw: Any) -> str:
+    if grid_in(raw):
+        rows = [{"labels": raw["columns"], "values": cells} for cells in raw["cells"][:MOST_SHOWN]]
+        return _shown({"labels": raw["labels"], "values": rows})
+    if isinstance(raw, dict) and all(isinstance(raw.get(key), list) for key in ("labels", "values")):
+        labels = (" ".join(map(str, label)) if isinstance(label, list) else label for label in raw["labels"])
+        pairs = zip(labels, raw["values"][:MOST_SHOWN], strict=False)
+        text = f"{{{', '.join(f'{label}: {_shown(value)}' for label, value in pairs)}}}"
+    elif isinstance(raw, dict):
+        return _shown(raw["set"]) if "set" in raw else describe(raw)
+    elif isinstance(raw, list):
+        text = f"[{', '.join(map(_shown, raw[:MOST_SHOWN]))}]"
+    else:
+        text = "..." if raw is None else f"{raw:.10g}" if isinstance(raw, float) else repr(raw)
+    return text if len(text) <= MOST_SHOWN else f"{text[:MOST_SHOWN]}…"

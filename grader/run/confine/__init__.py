@@ -1,0 +1,1 @@
+"""Confining a notebook's process. This code runs inside that process, as `child` does."""
