@@ -22,7 +22,7 @@ def gallery() -> str:
         question = Question(draw(exercise, 0, Request(classic=True)))
         lines += ["", f"## {entry.name}", "", f"**{exercise.title}**", "", "| Part | Kind | Prompt |", "|---|---|---|"]
         for part in question.parts.values():
-            kind = part.form["kind"] + " list" * (part.form["kind"] in ("Number", "Choice") and "length" in part.form)
+            kind = type(part.kind).__name__ + " list" * bool(getattr(part.form, "length", None))
             prompt = " ".join(part.prompt.partition("\n\n")[0].split()).replace("|", r"\|")
             lines.append(f"| `{part.name}` | {kind} | {prompt} |")
         options = list(inspect.signature(exercise.draw.function).parameters)[1:]

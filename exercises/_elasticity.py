@@ -3,12 +3,13 @@
 import numpy as np
 
 from grader import Block
+from solutions.demand import quantity_ratio
 
 PercentChange = Block("elasticity", "change_pct")
 
 PercentChange.step("log_change", lambda change_pct: np.log1p(change_pct / 100))
 PercentChange.step("log_ratio", lambda elasticity, log_change: elasticity * log_change)
-ratio = PercentChange.step("ratio", lambda elasticity, change_pct: (1 + change_pct / 100) ** elasticity)
+ratio = PercentChange.step("ratio", lambda elasticity, change_pct: quantity_ratio(elasticity, change_pct))
 ratio.route(lambda log_ratio: np.exp(log_ratio))
 
 

@@ -3,7 +3,7 @@ from numpy.random import Generator
 
 from exercises._samples import Givens, Span, Words, check_size, evenly, measured, noise, one_of
 from grader import Choice, Exercise, Line, Option, Order, TTest
-from solutions import regression
+from solutions import inference, regression
 
 # Each with the span of its incomes.
 STORIES: list[tuple[Words, Span]] = [
@@ -61,7 +61,7 @@ def income_and_consumption(rng: Generator, n: int = 12) -> Givens:
     se = rng.uniform(0.055, 0.08) * np.sqrt(12 / n)
     mpc = rng.uniform(0.6, 0.8) if rng.random() < 0.5 else 1 - se * rng.uniform(1.0, 1.5)
     misses = regression.residuals(income, noise(rng, 1, n))
-    misses *= se / regression.slope_se(income, misses)
+    misses *= se / inference.fitted_slope_se(income, misses)
     # Keynes's intercept is positive, and people save a little on average.
     line = (1 - mpc) * rng.uniform(0.4, 0.7) * income.mean() + mpc * income
     asked = {"new_income": round(high * rng.uniform(1.01, 1.06)), "target": round(line[-1] * rng.uniform(0.86, 0.96))}

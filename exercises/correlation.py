@@ -6,6 +6,7 @@ from exercises._relations import BODIES, PAIRS
 from exercises._samples import HEIGHT_AND_WEIGHT, Givens, check_size
 from grader import Exercise, Moments
 from solutions.arrays import Vector
+from solutions.geometry import quadrant_counts
 
 
 def two_variables(
@@ -65,12 +66,6 @@ pair.ask(
 )
 
 
-def counts(x: Vector, y: Vector) -> Vector:
-    """Anticlockwise from the upper right. A point on an axis is in no quadrant."""
-    signs = [(1, 1), (-1, 1), (-1, -1), (1, -1)]
-    return np.array([np.count_nonzero((across * x > 0) & (up * y > 0)) for across, up in signs])
-
-
 @pair.ask(places=0, atol=0, valid=(0, None))
 def quadrants(x: Vector, y: Vector, x_bar: float, y_bar: float) -> Vector:
     r"""The lines $x = \bar x$ and $y = \bar y$ cut the plot into four quadrants. Count the points in each, in
@@ -83,7 +78,7 @@ def quadrants(x: Vector, y: Vector, x_bar: float, y_bar: float) -> Vector:
     That holds for {{ quadrants[0] + quadrants[2] }} of the {{ len(x) }} points. In the other two quadrants the
     product is negative. The sign of $r$ depends on the sizes of these products as well as on their number.
     """
-    return counts(x - x_bar, y - y_bar)
+    return quadrant_counts(x - x_bar, y - y_bar)
 
 
 @pair.ask(valid=(-1, 1))
@@ -104,7 +99,9 @@ both.syy.slip("averaged", lambda syy, x: syy / len(x))
 both.sxy.slip("averaged", lambda sxy, x: sxy / (len(x) - 1))
 both.sxy.slip("averaged", lambda sxy, x: sxy / len(x))
 
-quadrants.slip("around_the_origin", lambda x, y: counts(x, y), "You counted around zero. Count around the two means.")
+quadrants.slip(
+    "around_the_origin", lambda x, y: quadrant_counts(x, y), "You counted around zero. Count around the two means."
+)
 quadrants.slip("clockwise", lambda quadrants: quadrants[[0, 3, 2, 1]], "Check the order in which the four are asked.")
 
 EXCHANGED = "You inverted $r$ or changed its sign. Write out the formula with $x$ and $y$ exchanged, and compare."

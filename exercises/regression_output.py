@@ -4,7 +4,7 @@ from numpy.random import Generator
 from exercises._relations import BODIES, RELATIONS, Relation
 from exercises._samples import HEIGHT_AND_WEIGHT, Givens, Words, one_of
 from grader import Exercise
-from solutions import moments, regression
+from solutions import inference, moments, regression
 from solutions.arrays import Vector
 
 
@@ -29,9 +29,9 @@ def a_summary_with_gaps(rng: Generator) -> Givens:
 
 def printed(relation: Relation, x: Vector, y: Vector, x_new: int) -> Givens:
     """The cells as they are shown. They are no variables, because finding them is the exercise."""
-    (a, b), se_b, df = regression.fit(x, y), regression.slope_se(x, y), len(x) - 2
-    total, residual = moments.sum_of_squares(y), moments.sum_of_squares(regression.residuals(x, y))
-    se_a, adjusted = se_b * np.sqrt(np.mean(x**2)), 1 - (residual / df) / (total / (df + 1))
+    (a, b), se_b, df = regression.fit(x, y), inference.fitted_slope_se(x, y), len(x) - 2
+    total, residual = moments.sum_of_squares(y), inference.residual_ss(x, y)
+    se_a, adjusted = se_b * np.sqrt(np.mean(x**2)), inference.adjusted_r_squared(1 - residual / total, len(x))
     cells = {"a": a, "b": b, "se_a": se_a, "se_b": se_b, "t_a": a / se_a, "f": (b / se_b) ** 2, "adjusted": adjusted}
     anova = {"df": df, "explained": round(total - residual, 3), "residual": round(residual, 3)}
     return {"story": relation.words | anova | {name: round(value, 4) for name, value in cells.items()}, "x_new": x_new}

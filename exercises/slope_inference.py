@@ -4,7 +4,7 @@ from numpy.random import Generator
 from exercises._relations import RELATIONS, TEXTBOOK_BODIES
 from exercises._samples import Givens, check_size, noise, one_of
 from grader import Exercise, Line, TTest
-from solutions import regression
+from solutions import inference, regression
 
 # Either side of the 5% level, and not so near it that rounding could decide.
 P_VALUES = [(0.011, 0.04), (0.065, 0.3)]
@@ -29,37 +29,37 @@ def a_noisy_sample(rng: Generator, n: int = 12) -> Givens:
     # Errors with no slope of their own leave the strength of the evidence to be chosen.
     errors = regression.residuals(x, noise(rng, 1.7 * relation.noise, n))
     t = -stdtrit(n - 2, rng.uniform(*one_of(rng, P_VALUES)) / 2)
-    b = np.sign(relation.slope[0]) * t * regression.slope_se(x, errors)
+    b = np.sign(relation.slope[0]) * t * inference.fitted_slope_se(x, errors)
     return {"story": relation.words, "data": relation.on_a_line(x, b, errors)}
 
 
-inference = Exercise("slope-inference", title="Testing a slope", draw=a_noisy_sample, classic=TEXTBOOK_BODIES)
-line = inference.use(Line, x="x", y="y")
-test = inference.use(TTest, estimate=line.b, se=line.se, df=line.df)
-inference.require(lambda p: abs(p - 0.05) > 0.007)
+testing = Exercise("slope-inference", title="Testing a slope", draw=a_noisy_sample, classic=TEXTBOOK_BODIES)
+line = testing.use(Line, x="x", y="y")
+test = testing.use(TTest, estimate=line.b, se=line.se, df=line.df)
+testing.require(lambda p: abs(p - 0.05) > 0.007)
 
-inference.ask(line.b, "The estimated slope $b$.", "It is in {{ story.y_units }} per {{ story.x_unit }}.")
-inference.ask(line.se, "The standard error of $b$.", "It estimates how much $b$ would vary from sample to sample.")
-inference.ask(
+testing.ask(line.b, "The estimated slope $b$.", "It is in {{ story.y_units }} per {{ story.x_unit }}.")
+testing.ask(line.se, "The standard error of $b$.", "It estimates how much $b$ would vary from sample to sample.")
+testing.ask(
     test.t,
     r"The $t$ statistic for $H_0: \beta = 0$, with its sign.",
     """The estimate lies {{ abs(t)|n(1) }} standard errors {{ "above" if t > 0 else "below" }} zero.""",
     same_as=line.t,
 )
-inference.ask(
+testing.ask(
     test.p,
     r"The two-sided $p$-value for $H_0: \beta = 0$.",
     r"""If $\beta$ were zero, this is how often a sample would give a $t$ at least so far from zero. It is not the
     probability that $\beta$ is zero.""",
 )
-inference.ask(
+testing.ask(
     test.interval,
     r"""The 95% confidence interval for $\beta$, lower end first. If you take the critical value from a table,
     keep three decimal places or more.""",
     r"Intervals made in this way contain $\beta$ in 95% of samples.",
     weight=2,
 )
-inference.ask(
+testing.ask(
     test.reject,
     r"Do you reject $H_0: \beta = 0$ at the 5% level, in a two-sided test?",
     r"""{% if reject == "yes" -%}

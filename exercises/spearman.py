@@ -9,6 +9,7 @@ from exercises._samples import HEIGHT_AND_WEIGHT, Givens, Words, check_size, one
 from grader import Exercise, Moments, Option, Pick
 from solutions.arrays import Vector
 from solutions.moments import correlation
+from solutions.ranks import from_rank_differences
 
 EFFECTS = [
     Option("only_r", "$r$ could change, but not $r_s$.", "Only $r$ could change.",
@@ -136,8 +137,8 @@ def larger_typo(story: Words) -> dict[Option, bool]:
 
 def short_formula(first: Vector, second: Vector) -> float:
     """Its value, unless the ties are so few that four decimals could not tell it from the right one."""
-    short, right = 1 - 6 * np.sum((first - second) ** 2) / (len(first) ** 3 - len(first)), correlation(first, second)
-    return float(short) if abs(short - right) > 4e-4 else right
+    short, right = from_rank_differences(first, second), correlation(first, second)
+    return short if abs(short - right) > 4e-4 else right
 
 
 ranking.slip(

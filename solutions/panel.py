@@ -3,6 +3,7 @@
 import numpy as np
 
 from solutions.arrays import Vector
+from solutions.regression import slope
 
 
 def positions(group: Vector) -> Vector:
@@ -26,3 +27,13 @@ def less_own(values: Vector, means: Vector, group: Vector) -> Vector:
 
 def within(values: Vector, group: Vector) -> Vector:
     return less_own(values, group_means(values, group), group)
+
+
+def weighted_mean(values: Vector, weight: Vector, total_weight: float) -> float:
+    """The total is over rows. It is the number of periods only if the weights sum to 1 in every period."""
+    return float(weight @ values / total_weight)
+
+
+def weighted_slope(dx: Vector, dy: Vector, weight: Vector) -> float:
+    """The weighted least-squares slope, from deviations: within groups, or from the weighted means."""
+    return slope(float(weight @ (dx * dy)), float(weight @ dx**2))

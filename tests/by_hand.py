@@ -267,9 +267,10 @@ def population_and_sample(data, sample_x, sample_y, route, **_):
     }
 
 
-def predict_grades(data, x_new, parts, route, **_):
-    # Which subject came first is told only in free prose, but the intercept's options name it next to its 0.
-    earlier = re.search(r"(maths|statistics)(?:(?!maths|statistics).)*\bis 0", parts["intercept_reading"]["options"])[1]
+def predict_grades(data, x_new, text, route, **_):
+    earlier = (
+        "statistics" if re.search("opens with a term of statistics|statistics exam in February", text) else "maths"
+    )
     f = Fit(data[earlier], data["statistics" if earlier == "maths" else "maths"], route)
     r_squared = 1 - f.ssr / f.syy if route in ("deviations", "raw_sums") else f.r**2
     return f.pick("a", "b") | {"r_squared": r_squared, "prediction": f.predict(x_new)}

@@ -13,6 +13,7 @@ import pytest
 
 from grader.course import bank
 from grader.course.assignment import read_assignment
+from grader.paths import BUILTIN
 from tests.course import Course, covary
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -118,7 +119,7 @@ def test_practice_gives_feedback_in_a_real_kernel(starter, tmp_path):
 
 
 def test_the_two_ready_assignments_cover_the_bank():
-    lessons = [read_assignment(bank.BUILTIN / "templates" / "course" / f"lesson{n}.toml") for n in (1, 2)]
+    lessons = [read_assignment(BUILTIN / "templates" / "course" / f"lesson{n}.toml") for n in (1, 2)]
     assert sorted(question.exercise for lesson in lessons for question in lesson.questions) == sorted(bank.catalogue())
 
 

@@ -89,9 +89,9 @@ def test_the_keys_agree_with_statsmodels(seed):
     )
     assert [curve.value("alpha"), curve.value("elasticity")] == pytest.approx([np.exp(log_alpha), beta], rel=1e-9)
     change = curve.value("price_change_pct")
-    both = [beta * change, 100 * ((1 + change / 100) ** beta - 1)]
+    forms = [beta * change, 100 * ((1 + change / 100) ** beta - 1), 100 * beta * np.log1p(change / 100)]
     statuses = [
         mark_question(curve, {"quantity_change_pct": float(v)})["quantity_change_pct"].status
-        for v in (*both, np.mean(both))
+        for v in (*forms, np.mean([forms[0], forms[2]]))
     ]
-    assert statuses == ["correct", "correct", "wrong"]
+    assert statuses == ["correct", "correct", "correct", "wrong"]

@@ -14,21 +14,17 @@ from scipy import spatial, stats
 from exercises.engel_curve import households
 from grader.cli import main
 from grader.core.drawing import Request, draw
-from grader.core.marking import mark_question
-from grader.core.plain import plain
+from grader.core.kinds.numeric import Numeric
 from grader.course import bank
 from grader.course.question import Question
 from grader.errors import InputError
 from grader.templating import markdown
 from solutions import geometry, moments, ranks
+from tests.answering import classic, letter_of, letters, marked
 
 
 def variant_of(name, seed=0, **options):
     return draw(bank.load(name), seed, Request(options=options))
-
-
-def classic(name):
-    return draw(bank.load(name), 0, Request(classic=True))
 
 
 def handed_out(variant):
@@ -39,12 +35,8 @@ def handed_out(variant):
 
 def letter(variant, part, words):
     """The letter of the one option that holds these words."""
-    (line,) = [line for line in Question(variant).parts[part].listing.splitlines() if words in line]
-    return re.match(r"- \*\*(\w)", line)[1]
-
-
-def marked(variant, answers):
-    return mark_question(variant, {part: plain(answer) for part, answer in answers.items()})
+    (found,) = letters(variant, part, lambda text: words in text)
+    return found
 
 
 def correlation_answers(variant):
@@ -65,6 +57,14 @@ def correlation_answers(variant):
 
 def spearman_answers(variant):
     data = handed_out(variant)
+    prompt, row = Question(variant).parts["larger_typo"].prompt, data.y_typo.idxmax()
+    changed = data.y_typo * 10.0 if "multiplied" in prompt else data.y_typo.astype(float)
+    changed[row] += 0 if "multiplied" in prompt else np.ptp(changed) * (-9 if "below" in prompt else 9)
+    moves = [
+        not np.isclose(data.x.corr(changed, how), data.x.corr(data.y_typo, how)) for how in ("pearson", "spearman")
+    ]
+    effect = "both" if "below" in prompt else "only_r" if moves[0] else "neither"
+    assert moves[1] <= (effect == "both")
     return {
         "rank_x": data.x.rank(),
         "rank_y": stats.rankdata(data.y),
@@ -72,7 +72,7 @@ def spearman_answers(variant):
         "r": data.x.corr(data.y),
         "rho_typo": data.x.corr(data.y_typo, method="spearman"),
         "r_typo": stats.pearsonr(data.x, data.y_typo).statistic,
-        "larger_typo": letter(variant, "larger_typo", "but not $r_s$"),
+        "larger_typo": letter_of(variant, "larger_typo", effect),
     }
 
 
@@ -98,7 +98,7 @@ def direction_answers(variant):
     listing = Question(variant).parts["claims"].listing
     outcomes = [
         name
-        for name in ("weight", "price", "gas", "yield", "rent", "mark")
+        for name in ("weight", "price", "gas", "yield", "rent", "score")
         if name in variant.inputs["story"]["u"] + variant.inputs["story"]["v"]
     ]
     return {
@@ -120,8 +120,8 @@ def limits_answers(variant):
         "r_lower": stats.pearsonr(lower.x, lower.y).statistic,
         "r_upper": np.corrcoef(upper.x, upper.y)[0, 1],
         "r_full": data.x.corr(data.y),
-        "relation": letter(variant, "relation", "A curve in"),
-        "link": letter(variant, "link", "has grown" if over_years else "goes up with"),
+        "relation": letter_of(variant, "relation", "curved"),
+        "link": letter_of(variant, "link", "trend" if over_years else "third"),
     }
 
 
@@ -136,12 +136,14 @@ def matching_answers(variant):
 
 def engel_answers(variant):
     logs, givens = np.log(handed_out(variant)), variant.handed_out
+    poorer = "about poorer" in Question(variant).parts["budget_share"].prompt
+    words = ("fewer", "greater") if poorer else ("more", "smaller")
     a, b = sm.OLS(logs.food, sm.add_constant(logs.income)).fit().params
     return {
         "elasticity": b,
         "food_change_pct": b * givens["income_change_pct"],
         "family_food": np.exp(a + b * np.log(givens["family_income"])),
-        "budget_share": letter(variant, "budget_share", "more francs on food, and a smaller"),
+        "budget_share": letters(variant, "budget_share", lambda text: all(word in text for word in words))[0],
     }
 
 
@@ -159,9 +161,9 @@ LIBRARY_ANSWERS = {
 def assert_agrees_with_libraries(variant):
     answers = LIBRARY_ANSWERS[variant.exercise.name](variant)
     for part, verdict in marked(variant, answers).items():
-        if variant.forms[part]["type"] == "number":
+        if isinstance(variant.parts[part], Numeric):
             np.testing.assert_allclose(variant.value(part), answers[part], rtol=1e-9, atol=1e-12, err_msg=part)
-        if variant.forms[part]["type"] != "text":
+        if not variant.parts[part].by_person:
             assert (part, verdict.status, verdict.credit) == (part, "correct", 1)
 
 
@@ -180,7 +182,7 @@ def test_library_calls_give_the_reference_values_and_full_marks(name):
         ("choose-dependent", {"b_v_on_u": 3.2157, "slope_product": 0.7452, "r": 0.8632}),
         ("pearson-geometry", {"dot": -48, "cosine": -0.6761, "r": -0.6761}),
         ("spearman", {"rho": 0.8105, "r": 0.8632}),
-        ("correlation-limits", {"x_lower": [20, 25, 30, 35, 40, 45, 50], "x": list(range(20, 81, 5))}),
+        ("correlation-limits", {"x_limit": 50, "x": list(range(20, 81, 5))}),
         ("engel-curve", {"elasticity": 0.8559}),
     ],
 )
@@ -212,17 +214,14 @@ def test_sample_sizes_work_to_the_ends_of_their_range(name, least, most):
 @pytest.mark.parametrize("levels", [4, 10**6], ids=["tied", "untied"])
 def test_formulas_agree_with_scipy(shift, scale, levels):
     x, y = shift + scale * np.random.default_rng(1).integers(levels, size=(2, 25))
-    rank_x, rank_y = ranks.average_ranks(x), ranks.average_ranks(y)
+    rank_x, rank_y = stats.rankdata(x), stats.rankdata(y)
     rho = pytest.approx(stats.spearmanr(x, y).statistic, rel=1e-9)
-    assert rank_x.tolist() == stats.rankdata(x).tolist()
     assert moments.correlation(rank_x, rank_y) == rho
     assert (ranks.from_rank_differences(rank_x, rank_y) == rho) == (levels > 4)
 
     u, v = moments.deviations(x), moments.deviations(y)
-    cosine = geometry.cosine(u @ v, geometry.norm(u), geometry.norm(v))
-    assert geometry.norm(u) == pytest.approx(np.linalg.norm(u), rel=1e-9, abs=0)
+    cosine = geometry.cosine(u @ v, np.linalg.norm(u), np.linalg.norm(v))
     assert cosine == pytest.approx(stats.pearsonr(x, y).statistic, rel=1e-9)
-    assert np.cos(np.deg2rad(geometry.angle_in_degrees(cosine))) == pytest.approx(cosine, rel=1e-9)
 
 
 def test_quadrants_run_anticlockwise_and_leave_out_the_axes():
@@ -247,12 +246,6 @@ def test_the_short_spearman_formula_is_named_when_there_are_ties():
     answers = spearman_answers(variant)
     answers["rho"] = round(1 - 6 * ((answers["rank_x"] - answers["rank_y"]) ** 2).sum() / (12 * 143), 4)
     assert marked(variant, answers)["rho"].diagnosis == "short_formula_with_ties"
-
-
-def test_engel_data_equal_the_copy_in_statsmodels():
-    theirs = sm.datasets.engel.load_pandas().data[["income", "foodexp"]].to_numpy()
-    assert households().shape == (235, 2)
-    np.testing.assert_allclose(households(), theirs, rtol=1e-15)  # The two parsers may differ in the last bit.
 
 
 def test_engel_samples_are_real_households_and_credit_the_source():

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from grader.model.kinds import call_on
 from linearmodels import PanelOLS
 from scipy import stats
 
@@ -14,6 +13,7 @@ from grader.core.plain import plain
 from grader.course import bank
 from grader.errors import InputError
 from solutions import normal_equations, panel, transformations
+from tests.answering import marked
 
 FORMULAS = {
     "log-x": "y ~ np.log(x)",
@@ -144,15 +144,14 @@ def test_library_calls_match_the_reference_and_earn_full_marks(student, options,
     variant = variant_of(student.__name__.replace("_", "-"), seed or 0, classic=seed is None, **options)
     answers = student(pd.DataFrame(variant.handed_out["data"]), variant.handed_out)
     assert answers.keys() == variant.forms.keys() - WITHOUT_A_LIBRARY
-    raws = {}
     for part, answer in answers.items():
         if callable(answer):
-            raws[part] = call_on(answer, variant.forms[part]["inputs"])
-            assert np.array(variant.right_answer(part)["returned"]) == close(raws[part]["returned"])
+            returned = variant.parts[part].answer(answer, variant.forms[part])["returned"]
+            assert np.array(variant.right_answer(part)["returned"]) == close(returned)
+            answers[part] = variant.value(part)  # The library's own would be refused as a fitting routine.
         else:
-            raws[part] = plain(answer)
             assert variant.value(part) == (answer if isinstance(answer, str) else close(answer)), part
-    verdicts = mark_question(variant, raws)
+    verdicts = marked(variant, answers)
     assert {part: verdicts[part].status for part in answers} == dict.fromkeys(answers, "correct")
 
 
@@ -235,8 +234,7 @@ def test_a_function_that_fixes_n_fails():
         return (y.sum() - b * x.sum()) / 8, b
 
     variant = variant_of("ols-by-hand")
-    raws = {"ols": call_on(eight_points_only, variant.forms["ols"]["inputs"])}
-    assert mark_question(variant, raws)["ols"].status == "wrong"
+    assert marked(variant, {"ols": eight_points_only})["ols"].status == "wrong"
 
 
 @pytest.mark.parametrize(

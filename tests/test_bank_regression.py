@@ -8,18 +8,15 @@ from scipy import stats
 
 from exercises._samples import HEIGHT_AND_WEIGHT
 from grader.core.drawing import Request, draw
-from grader.core.marking import mark_question
-from grader.core.plain import plain
+from grader.core.kinds.numeric import Numeric
 from grader.core.variant import StoredVariant, Variant
 from grader.course import bank
+from grader.course.prose import Prose
 from grader.errors import InputError
 from solutions import inference, moments
+from tests.answering import classic, letter_of, letters, marked
 
 SEEDS = range(8)
-
-
-def classic(name):
-    return draw(bank.load(name), 0, Request(classic=True))
 
 
 def close(expected):
@@ -36,25 +33,18 @@ def columns(variant):
 
 
 def mark(variant, **answers):
-    verdicts = mark_question(variant, {part: plain(answer) for part, answer in answers.items()})
-    return {part: verdicts[part] for part in answers}
+    return marked(variant, answers)
 
 
 def refused(variant, **answers):
     return {part: verdict for part, verdict in mark(variant, **answers).items() if verdict.status != "correct"}
 
 
-def letters(variant, part, chosen):
-    """The letters beside the options that a student would choose by reading them."""
-    listing = variant.parts[part].listing(variant.value(part), variant.forms[part])
-    return [line[4] for line in listing.splitlines() if line and chosen(line[9:])]
-
-
 def assert_full_marks(variant, **answers):
     assert answers.keys() == variant.parts.keys()
     assert not refused(variant, **answers)
     for part, answer in answers.items():
-        if variant.forms[part]["type"] == "number":
+        if isinstance(variant.parts[part], Numeric):
             assert variant.value(part) == close(np.asarray(answer).tolist()), part
 
 
@@ -65,7 +55,7 @@ def assert_full_marks(variant, **answers):
         ("slope-formulas", {"b": 3.2157}),
         ("regression-output", {"n": 12, "total_ss": 2659.667, "r_squared": 0.7452, "multiple_r": 0.8632}),
         ("slope-inference", {"se": 0.5947, "t": 5.4076, "p": 0.0003, "interval": [1.8907, 4.5406]}),
-        ("predict-grades", {"a": 26.4310, "b": 0.5418, "pearson": 0.4612, "prediction": 53.521}),
+        ("predict-grades", {"a": 26.4310, "b": 0.5418, "line_r": 0.4612, "prediction": 53.521}),
     ],
 )
 def test_classic_figures(name, figures):
@@ -81,13 +71,15 @@ def test_classic_sum_of_squared_residuals_for_height_and_weight():
 def test_classic_has_one_false_formula():
     verdicts = classic("slope-formulas").value("equal")
     assert len(verdicts) == 7
-    assert [text.strip() for text, holds in verdicts.items() if not holds] == [r"$\dfrac{n \, S_{xy}}{S_{xx} / n}$"]
+    assert [each.wordings for each, holds in verdicts.items() if not holds] == [
+        ("$\\dfrac{n \\, S_{xy}}{S_{xx} / n}$\n",)
+    ]
 
 
 def test_classic_heights_reach_neither_0_nor_40():
     variant = classic("interpretation")
-    assert not variant.value("zero_in_range")
-    assert variant.value("extrapolations")["$x = 0$"] and variant.value("extrapolations")["$x = 40$"]
+    assert variant.value("intercept_reading")["anchor"]
+    assert variant.value("extrapolations")["0"] and variant.value("extrapolations")["40"]
 
 
 def test_classic_grades_are_possible_and_far_from_zero():
@@ -114,18 +106,10 @@ def test_inference_formulas(shift, x_scale, y_scale):
     assert [r2, inference.adjusted_r_squared(r2, n)] == close([fit.rsquared, fit.rsquared_adj])
     assert [inference.f_statistic(explained, s2), t, df] == close([fit.fvalue, fit.tvalues[1], fit.df_resid])
     assert [se, inference.slope_se(s2, sxx)] == close([fit.bse[1] * unit] * 2)
-    assert inference.intercept_se(s2, sxx, moments.mean(near_x * x_scale), n) == close(fit.bse[0] * y_scale)
-    assert 2 * inference.upper_tail(abs(t), df) == close(fit.pvalues[1])
+    assert inference.intercept_se(s2, sxx, np.mean(near_x * x_scale), n) == close(fit.bse[0] * y_scale)
     assert inference.t_statistic(sxy / sxx, se, null=2 * unit) == close(fit.t_test("x1 = 2").tvalue.item())
-    interval = inference.interval(sxy / sxx, se, inference.critical_t(0.05, df))
+    interval = inference.interval(sxy / sxx, se, stats.t.isf(0.05, df))
     assert list(interval) == close(list(fit.conf_int(0.1)[1] * unit))
-
-
-@pytest.mark.parametrize("df", [1, 10, 799, np.inf])
-def test_tails(df):
-    for t in (-2, 0.3, 12):
-        assert inference.upper_tail(t, df) == close(stats.t.sf(t, df))
-    assert inference.critical_t(0.025, df) == close(stats.t.isf(0.025, df))
 
 
 def test_eyeball_accepts_the_textbooks_estimate_and_names_the_left_edge():
@@ -165,7 +149,7 @@ def test_slope_formulas(seed):
         "only_x_centred", "sum_over_var",
     }  # fmt: skip
     variant = draw(bank.load("slope-formulas"), seed)
-    names = dict(zip(map(str.strip, variant.value("equal")), variant.value("story")["formulas"], strict=True))
+    names = {option.wordings[0].strip(): option for option in variant.value("equal")}
     chosen = letters(variant, "equal", lambda text: names[text] in true_by_algebra)
     assert_full_marks(variant, b=stats.linregress(*columns(variant)).slope, equal=chosen)
 
@@ -205,14 +189,14 @@ def test_interpretation(seed):
     (x, y), given, story = columns(variant), variant.handed_out, variant.value("story")
     line = [given["b"], given["a"]]
     assert line == np.polyfit(x, y, 1).round(4).tolist()
-    ending = f"{story['y_units']} {'higher' if given['b'] > 0 else 'lower'}."
-    opening = f"On average, where {story['x']} is 1 {story['x_unit']} "
-    verdict = "support it" if x.min() <= 0 else "say little"
+    size = f"{abs(given['b'])} {story['y_units']} {'higher' if given['b'] > 0 else 'lower'}"
+    reading = letter_of(variant, "slope_reading", "right")
+    assert reading in letters(variant, "slope_reading", lambda text: size in text)
     assert_full_marks(
         variant,
-        slope_reading=letters(variant, "slope_reading", lambda text: text.startswith(opening) and ending in text)[0],
+        slope_reading=reading,
         difference=np.polyval(line, 10 + given["x_gap"]) - np.polyval(line, 10),
-        intercept_reading=letters(variant, "intercept_reading", lambda text: verdict in text)[0],
+        intercept_reading=letter_of(variant, "intercept_reading", "supported" if x.min() <= 0 else "anchor"),
         prediction=np.polyval(line, given["x_new"]),
         extrapolations=letters(variant, "extrapolations", lambda text: not x.min() <= int(text[5:-1]) <= x.max()),
     )
@@ -235,15 +219,16 @@ def test_slope_inference(seed):
 def grades_answers(variant, x, y):
     data = pd.DataFrame(variant.handed_out["data"])
     fit = ols(data[x], data[y])
-    opening = f"On average, where the {x} grade is 1 point "
+    as_told = x == variant.value("story")["first"]
+    left_over = "1 - R^2" in Prose(variant, "q1_").prompt("fit_reading")
     return {
         "model": letters(variant, "model", lambda text: text.index(y) < text.index(x) and "+ u" in text)[0],
         "b": fit.params[1],
         "a": fit.params[0],
-        "slope_reading": letters(variant, "slope_reading", lambda text: text.startswith(opening))[0],
-        "intercept_reading": letters(variant, "intercept_reading", lambda text: "say little" in text)[0],
+        "slope_reading": letter_of(variant, "slope_reading", "right" if as_told else "swapped"),
+        "intercept_reading": letter_of(variant, "intercept_reading", "anchor"),
         "r_squared": fit.rsquared,
-        "fit_reading": letters(variant, "fit_reading", lambda text: "variation" in text)[0],
+        "fit_reading": letter_of(variant, "fit_reading", "unexplained" if left_over else "explained"),
         "prediction": fit.predict([1, variant.handed_out["x_new"]])[0],
     }
 
@@ -274,7 +259,9 @@ def test_the_reversed_model_costs_one_part():
 )
 def test_sample_sizes(name, least, most):
     for n in (least, most):
-        assert len(draw(bank.load(name), 0, Request(options={"n": n})).value("xs")) == n
+        assert (
+            len(draw(bank.load(name), 0, Request(options={"n": n})).value("xs" if name == "eyeball-line" else "x")) == n
+        )
     for n in (least - 1, most + 1):
         with pytest.raises(InputError, match=f"from {least} to {most}"):
             draw(bank.load(name), 0, Request(options={"n": n}))

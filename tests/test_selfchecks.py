@@ -9,6 +9,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from grader.core.kinds.function import read_function
 from grader.deliver.selfchecks import NOT_A_GRADE, SelfChecks
 from grader.demo.classroom import handout
 from grader.grading.sheet_marker import SheetMarker
@@ -156,4 +157,4 @@ def test_the_embedded_code_keeps_to_python_3_9(course):
 def test_a_function_must_have_been_written(source, expected):
     namespace = {}
     exec(source, namespace)
-    assert SelfChecks({"q1": {"f": {"type": "function"}}}, namespace).problems("q1") == expected
+    assert SelfChecks({"q1": {"f": (read_function, {})}}, namespace).problems("q1") == expected

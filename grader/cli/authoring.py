@@ -11,6 +11,7 @@ import click
 from grader.cli.common import NEW_FILE, count, course_option, jobs_option
 from grader.course import bank
 from grader.errors import InputError
+from grader.paths import BUILTIN
 
 
 @click.command("list")
@@ -20,7 +21,7 @@ def list_exercises(course: Path) -> None:
     entries = bank.catalogue(course).values()
     width = max(len(entry.name) for entry in entries)
     for entry in entries:
-        own = "" if entry.bank == bank.BUILTIN else "  (this course's own)"
+        own = "" if entry.bank == BUILTIN else "  (this course's own)"
         click.echo(f"{entry.name:{width}}  {entry.title}{own}".rstrip())
 
 

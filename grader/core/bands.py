@@ -180,9 +180,9 @@ class Band:
             return []
         if self.numbers is None:
             return [other for other in self.neighbours if identity(other, None) != self.identity][:MOST_SAMPLES]
-        source, *others = [band for _, inputs in self.ways for band in inputs] or [None]
-        if self.places is None and source and not others and source.identity == self.identity:
-            return source.samples  # It only passes a value on, and corners of corners would widen the range.
+        sources = [band for _, inputs in self.ways for band in inputs]
+        if self.places is None and [band.identity for band in sources] == [self.identity]:
+            return sources[0].samples  # It only passes a value on, and corners of corners would widen the range.
         low, high = self.passed_on
         if not low.ndim:
             return [end for end in (low, high) if abs(end - self.numbers) > 1e-13 * abs(end)]

@@ -6,6 +6,7 @@ from typing import Any, overload
 from grader.core.kinds.kind import Asked
 from grader.core.rule import Formula, Named, Origin, Passage, Rule
 from grader.core.step import Step
+from grader.core.tolerance import Valid
 from grader.errors import did_you_mean
 
 
@@ -41,12 +42,14 @@ class Working:
     @overload
     def step(self, function: Formula, /) -> Step: ...
     @overload
-    def step(self, name: str, function: Formula, /, *, exact: bool = False, **if_asked: Any) -> Step: ...
+    def step(
+        self, name: str, function: Formula, /, *, exact: bool = False, kind: Asked | None = None, valid: Valid = None
+    ) -> Step: ...
     @overload
     def step(
-        self, *, exact: bool = False, kind: Asked | None = None, valid: tuple[float | None, float | None] | None = None
+        self, *, exact: bool = False, kind: Asked | None = None, valid: Valid = None
     ) -> Callable[[Formula], Step]: ...
-    def step(self, *given: Any, exact: bool = False, **if_asked: Any) -> Any:
+    def step(self, *given: Any, exact: bool = False, kind: Asked | None = None, valid: Valid = None) -> Any:
         """Declare a step that is not asked: as a decorator, or as `step(name, function)`.
 
         `exact` says that nobody would round it on the way. `kind` and `valid` apply if it is asked later.
@@ -55,7 +58,7 @@ class Working:
         def declare(function: Formula, name: str = "") -> Step:
             rule = Rule(function, name)
             working = [Passage(rule.doc, rule)] if rule.doc else []
-            return self._add(Step(rule.name, rule, exact, working=working, if_asked=if_asked))
+            return self._add(Step(rule.name, rule, exact, working=working, if_asked={"kind": kind, "valid": valid}))
 
         return declare(*reversed(given)) if given else declare
 

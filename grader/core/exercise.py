@@ -13,14 +13,14 @@ from grader.core.kinds.by_value import ByValue
 from grader.core.kinds.kind import Asked
 from grader.core.rule import Formula, Origin, Passage, Rule
 from grader.core.step import Step
-from grader.core.tolerance import Precision
+from grader.core.tolerance import Precision, Valid
 
 _IN_PER_CENT = re.compile(r"per ?cent|\bin %|_pct\b")
 
 
 class Asking(TypedDict, total=False):
     places: int
-    valid: tuple[float | None, float | None] | None
+    valid: Valid
     rtol: float | None
     atol: float | None
     shown: int

@@ -1,6 +1,7 @@
 """What makes a variant unfair, so that it is drawn again. Each reason's words stay the same from draw to draw."""
 
 import itertools
+from typing import Any
 
 from grader.core.bands import Band, Basis
 from grader.core.kinds.numeric import Numeric
@@ -26,7 +27,7 @@ def magnified(variant: Variant) -> str | None:
     return None
 
 
-def _numbers(variant: Variant) -> dict[str, Numeric]:
+def _numbers(variant: Variant) -> dict[str, Numeric[Any]]:
     """In working order."""
     kinds = ((name, variant.parts.get(name)) for name in variant.exercise.ancestors)
     return {name: kind for name, kind in kinds if isinstance(kind, Numeric)}

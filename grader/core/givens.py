@@ -81,6 +81,6 @@ def check_shapes(givens: dict[str, Any]) -> None:
         if not name.isidentifier():
             raise ValueError(f"{name!r} cannot be the name of a variable")
         if name == TABLE or (is_table(value) and name != STORY):
-            columns = [entries_of(column) for column in value.values()] if is_table(value) else [None]
+            columns: list[Any] = [entries_of(column) for column in value.values()] if is_table(value) else [None]
             if not all(isinstance(column, list) for column in columns) or len(set(map(len, columns))) != 1:
                 raise ValueError(f"{name!r} must be a table: a dict of columns of one length")

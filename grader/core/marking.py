@@ -24,7 +24,8 @@ def mark_question(
     margin: float = MARGIN,
 ) -> dict[str, Verdict]:
     """A verdict for each part, in the handout's order. `raws` holds plain, untrusted values."""
-    verdicts, answers = {}, {}
+    verdicts: dict[str, Verdict] = {}
+    answers: dict[str, Any] = {}
     for part, kind in variant.parts.items():
         verdicts[part] = Verdict("missing")
         if is_blank(raws.get(part)):

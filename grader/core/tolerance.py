@@ -14,6 +14,8 @@ WIDE = 0.02  # A stated tolerance beyond this share of the value takes in many m
 SLACK = 0.51  # Of the last place asked for, which is a little more than rounding can add.
 PRINTED_PLACES = 3  # As regression summaries print standard errors.
 
+Valid = tuple[float | None, float | None] | None  # The lowest and highest possible values; None is no bound.
+
 
 class Closeness(IntEnum):
     APART = 0
@@ -27,7 +29,7 @@ class Precision:
     """What an author may say about a part's numbers."""
 
     places: int = USUAL_PLACES
-    valid: tuple[float | None, float | None] | None = None
+    valid: Valid = None
     rtol: float | None = None
     atol: float | None = None
     shown: int = 0

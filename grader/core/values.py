@@ -112,7 +112,7 @@ def identity(value: Any, numbers: Any) -> Hashable:
             hash(entries)
         except TypeError:
             return id(value)
-        return entries  # type: ignore[no-any-return]
+        return entries
     if not np.ndim(numbers):
         return f"{numbers + 0.0:.8e}"
     largest = np.fmax.reduce(np.abs(numbers)) or 1.0
@@ -150,12 +150,12 @@ def also_by_position(series: Any) -> Any:
 def _positional_series() -> Any:
     import pandas as pd
 
-    class Series(pd.Series):  # type: ignore[type-arg]
+    class Series(pd.Series):
         def __getitem__(self, key: Any) -> Any:
             by_position = not isinstance(key, slice) and np.asarray(key).dtype.kind in "iu"
             return self.iloc[key] if by_position else super().__getitem__(key)
 
-        def copy(self, deep: bool = True) -> Any:
+        def copy(self, deep: bool = True) -> Any:  # type: ignore[misc]
             return Series(super().copy(deep))
 
     return Series

@@ -68,7 +68,7 @@ class Work:
         for band in sorted([*answers, *derived], key=lambda band: (band.basis, band.typed)):
             best.setdefault(band.identity, band)
         # An answer is what it is, however it came about. The latest answers come first.
-        choices = {band.identity: {} for band in answers} | {
+        choices: dict[Hashable, Choices] = {band.identity: {} for band in answers} | {
             band.identity: band.choices for band in derived if all(band.identity != a.identity for a in answers)
         }
         return [(best[value], earlier | {name: value}) for value, earlier in choices.items()]

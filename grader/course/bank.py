@@ -116,7 +116,7 @@ def _made_by(file: Path) -> dict[str, "Exercise"]:
         own = [f for f in frames if Path(f.filename).parent.parent == bank and "/grader/" not in f.filename]
         where = f"{own[-1].filename}, line {own[-1].lineno}" if own else file
         raise InputError(f"{where}: {type(error).__name__}: {error}") from error
-    found = {}
+    found: dict[str, Exercise] = {}
     for value in vars(module).values():
         members = value.values() if isinstance(value, dict) else value if isinstance(value, (list, tuple)) else [value]
         found |= {member.name: member for member in members if isinstance(member, Exercise)}

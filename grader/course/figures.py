@@ -67,7 +67,7 @@ def _ticks(values: Any, limits: Sequence[float] | None, room: float) -> tuple[An
 
     low, high = map(float, (np.nanmin(values), np.nanmax(values)) if limits is None else limits)
     padding = 0 if limits is not None else (high - low or 1.0) / 40
-    ticks = MaxNLocator(max(3, int(room)), steps=[1, 2, 5, 10]).tick_values(low - padding, high + padding)
+    ticks: Any = MaxNLocator(max(3, int(room)), steps=[1, 2, 5, 10]).tick_values(low - padding, high + padding)
     if limits is None:
         low, high = max(ticks[0], 0) if low >= 0 else ticks[0], ticks[-1]
     return ticks[(ticks >= low - 1e-9 * abs(low)) & (ticks <= high + 1e-9 * abs(high))], (low, high)

@@ -22,6 +22,7 @@ from grader.deliver.notebooks import notebook
 from grader.errors import InputError
 from grader.files import write
 from grader.ipynb import validate
+from grader.paths import BUILTIN
 
 
 class Generation:
@@ -124,7 +125,7 @@ def _key(folder: Folder, source: Path, assignment: Assignment, seed: str | None)
         asked = [
             QuestionKey(
                 entry.name,
-                entry.bank != bank.BUILTIN,
+                entry.bank != BUILTIN,
                 [part for part in bank.load(entry.name, source.parent).parts if part in (question.parts or [part])],
             )
             for entry, question in zip(entries, assignment.questions, strict=True)

@@ -33,7 +33,7 @@ class Number(Numeric[NumberForm]):
         numbers = numbers_in(value)
         if numbers is None or np.ndim(value) > 1 or numbers.size <= self.precision.shown:
             raise ValueError(f"expected a number, a list, labelled numbers or a table, not {value!r:.60}")
-        shape = {"length": len(numbers), "shown": self.precision.shown} if numbers.ndim else {}
+        shape: dict[str, Any] = {"length": len(numbers), "shown": self.precision.shown} if numbers.ndim else {}
         return self.form_type(**self.digits(value, places), **shape)
 
     def hint(self, form: NumberForm) -> str:

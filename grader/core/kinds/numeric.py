@@ -227,7 +227,7 @@ class Numeric(Kind[N]):
             return Fit()
         many_figures = np.abs(given) >= 10.0 ** (TELLING_FIGURES - 1 - decimals_of(given))
         telling = (earning & (each == Closeness.EXACT) & many_figures).any()
-        wrong = [self.entry_name(form, entry) for entry in np.flatnonzero(each == Closeness.APART)]
+        wrong = [self.entry_name(form, int(entry)) for entry in np.flatnonzero(each == Closeness.APART)]
         listed = ", ".join(wrong[:10]) + (" and more" if len(wrong) > 10 else "")
         return Fit(
             share=float(shares.mean()),

@@ -8,13 +8,14 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
+from grader.core.verdict import PartStatus
 from grader.course.question import Question
 from grader.grading.causes import Causes
 from grader.intake.notebook import Notebook, Unreadable
 from grader.integrations.otter import cells
 from grader.integrations.otter.autograder import Autograder, without_tests
 from grader.limits import Limits
-from grader.results.result import PartResult, PartStatus, Result
+from grader.results.result import PartResult, Result
 from grader.run.job import Failure, Job, Run, RunnerError
 
 PART = "tests"  # Each of Otter's test files is a question with this one part.
