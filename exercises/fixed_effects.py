@@ -63,22 +63,23 @@ fixed.ask(
     r"""In the first row, $\tilde y = {{ y[0] }} - {{ y_means[0]|b }} = {{ y_within[0] }}$. As a check, each country's
     demeaned values add up to zero.""",
 )
-within = fixed.use(Line, "within", x=own.x_within, y=own.y_within, worked=False)
-fixed.ask(
-    within.b,
-    r"The within slope, which is the fixed-effects estimate of $\beta$.",
-    r"""$$b_{\text{within} } = \frac{\sum \tilde x_{it} \tilde y_{it} }{\sum \tilde x_{it}^2}
-    = \frac{ {{ within_sxy }} }{ {{ within_sxx }} } \approx {{ b_within }}$$
+
+
+@fixed.ask(weight=2, same_as=fixed.use(Line, x=own.x_within, y=own.y_within).b)
+def b_within(own_products: Vector, own_squares: Vector) -> float:
+    r"""The within slope, which is the fixed-effects estimate of $\beta$.
+    ---
+    $$b_{\text{within} } = \frac{\sum \tilde x_{it} \tilde y_{it} }{\sum \tilde x_{it}^2}
+    = \frac{ {{ own_products.sum() }} }{ {{ own_squares.sum() }} } \approx {{ b_within }}$$
 
     It compares each country only with itself: in years when its $x$ is one unit higher, its $y$ is
     {{ abs(b_within) }} percentage points {{ "higher" if b_within > 0 else "lower" }}, on average.
 
     {{ scatter(x_within, y_within, groups=country, lines=[(0, b_within)], size=(560, 340),
                xlabel="x minus the country's mean", ylabel="y minus the country's mean",
-               alt="The demeaned points of all the countries, with the within line through the origin.") }}""",
-    name="b_within",
-    weight=2,
-)
+               alt="The demeaned points of all the countries, with the within line through the origin.") }}
+    """
+    return float(own_products.sum() / own_squares.sum())
 
 
 @fixed.ask()
@@ -113,12 +114,12 @@ def absorbed(story: Words) -> dict[Option, bool]:
     return {influence: INFLUENCES[influence] for influence in named(INFLUENCES, story["influences"])}
 
 
-within.b.slip(
+b_within.slip(
     "slope_between_countries",
     lambda x_means, y_means: regression.fit(x_means, y_means).b,
     "You fitted a line to the country means. The within slope uses what is left once they are subtracted.",
 )
-within.b.slip(
+b_within.slip(
     "slopes_averaged",
     lambda own_products, own_squares: np.mean(own_products / own_squares),
     "You averaged the countries' own slopes. Add up their sums first, and divide once at the end.",

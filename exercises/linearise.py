@@ -134,6 +134,6 @@ line.a.slip("log_undone", lambda a, scales: off_scale(a, scales[1]), r"This is $
 SCALES = (
     "The line works on the transformed scales. Transform {{ x_new }} as you did $x$, and give $y$ in its own units."
 )
-prediction.slip("scale_forgotten", lambda a, b, x_new: a + b * x_new, SCALES)
-prediction.slip("scale_forgotten", lambda on_the_line: on_the_line)
-prediction.slip("scale_forgotten", lambda a, b, x_new, scales: off_scale(a + b * x_new, scales[1]))
+prediction.slip("not_transformed", lambda a, b, x_new: a + b * x_new, SCALES, once=True)
+prediction.slip("not_transformed", lambda on_the_line: on_the_line)
+prediction.slip("not_transformed", lambda a, b, x_new, scales: off_scale(a + b * x_new, scales[1]))

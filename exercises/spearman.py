@@ -152,9 +152,9 @@ ranking.slip("sorting_order_for_ranks", lambda: lambda values: values.argsort(ki
 ranking.slip("sorting_order_for_ranks", lambda: lambda values: values.argsort(kind="stable"))
 SHORT = r"You used $1 - 6 \sum d^2 / (n^3 - n)$, which is exact only without ties. Correlate the ranks instead."
 rho.slip("short_formula_with_ties", lambda rank_x, rank_y: short_formula(rank_x, rank_y), SHORT)
-rho_typo.slip("short_formula_with_ties", lambda rank_x, rank_typo: short_formula(rank_x, rank_typo))
+rho_typo.slip("short_formula_with_ties", lambda rank_x, rank_typo: short_formula(rank_x, rank_typo), once=True)
 rho.slip("values_for_ranks", lambda x, y: correlation(x, y), "You correlated the values. Correlate their ranks.")
-rho_typo.slip("values_for_ranks", lambda x, y_typo: correlation(x, y_typo))
+rho_typo.slip("values_for_ranks", lambda x, y_typo: correlation(x, y_typo), once=True)
 rho_typo.slip("not_ranked_again", lambda rho: rho, "The typo changes the order of the values, so rank them again.")
 r.slip("ranks_for_values", lambda rho: rho, "You correlated the ranks. Pearson's $r$ uses the values themselves.")
 larger_typo.slip(

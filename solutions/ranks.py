@@ -1,6 +1,5 @@
 """Ranks, on which Spearman's coefficient is Pearson's."""
 
-
 from solutions.arrays import Vector
 
 

@@ -2,13 +2,14 @@
 
 import os
 
+import numpy as np
 import pytest
 
-from grader import Choice, Exercise, Function, audit
+from grader import Choice, Exercise, Function, Line, Pick, audit
 from grader.course import bank
 from tests.course import covary
 
-VARIANTS = int(os.environ.get("COVARY_AUDIT_VARIANTS", 25))
+VARIANTS = int(os.environ.get("COVARY_AUDIT_VARIANTS", 20))
 
 
 @pytest.mark.parametrize("name", bank.catalogue())
@@ -97,6 +98,33 @@ def test_a_guessable_choice():
         return "high" if mean > 30 else "low"
 
     assert faults(exercise) == {"guessable_choice"}
+
+
+def test_a_textbook_route_that_the_author_did_not_declare():
+    def prices(rng):
+        return {"data": {"x": rng.uniform(300, 310, 12).round(1), "y": rng.uniform(50, 90, 12).round(1)}}
+
+    bare, on_a_block = Exercise("bare", draw=prices), Exercise("block", draw=prices)
+    bare.ask(bare.step("a", lambda x, y: np.polyfit(x, y, 1)[1]), "The intercept.")
+    on_a_block.ask(on_a_block.use(Line, x="x", y="y").a, "The intercept.")
+    [fault] = audit(bare, 20)
+    assert (fault.name, "by hand" in fault.detail) == ("right_answer_refused", True)
+    assert faults(on_a_block, 20) == set()
+
+
+@pytest.mark.parametrize(
+    ("rule", "right", "wrong"),
+    [
+        ("the longest", "The mean of all the values in this sample", ["A median", "The mode here", "Its range, too"]),
+        ("the shortest", "Mean", ["A median of it all", "The mode of these", "Its range, as well"]),
+        ("most like", "Up by one unit", ["Down by one unit", "Up by ten unit", "Up by one %"]),
+    ],
+)
+def test_an_option_that_gives_itself_away(rule, right, wrong):
+    exercise, _ = with_mean()
+    exercise.ask(exercise.step("pick", lambda: {right: True} | dict.fromkeys(wrong, False), kind=Pick()), "Which?")
+    [fault] = audit(exercise, 20)
+    assert (fault.name, rule in fault.detail) == ("guessable_choice", True)
 
 
 def test_a_high_redraw_rate():

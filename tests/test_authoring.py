@@ -13,8 +13,10 @@ import pytest
 
 from grader.course import bank
 from grader.course.assignment import read_assignment
+from grader.demo import classroom
+from grader.files import write
 from grader.paths import BUILTIN
-from tests.course import Course, covary
+from tests.course import SANDBOX_IF_ANY, Course, covary, rows
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -101,6 +103,52 @@ def test_a_moved_course_is_asked_for_and_not_guessed(starter, tmp_path):
     course.grade(expect=2)
     assert "--course" in course.output
     assert course.grade("--course", "elsewhere")["s1"]["score"] == "3"
+
+
+MADE = '''
+import pandas as pd
+from matplotlib.figure import Figure
+
+from grader import Exercise
+
+RATES = pd.read_csv("data/rates.csv").set_index("currency").rate
+
+
+def converting(currency):
+    def amount(rng):
+        """{{ figure(bars, alt="One bar <for> each rate.") }}"""
+        return {"euros": rng.integers(100, 900)}
+
+    exercise = Exercise(f"to-{currency}", draw=amount)
+    exercise.step("bars", lambda: RATES.plot.bar(ax=Figure().subplots()))
+    exercise.ask(exercise.step("converted", lambda euros: euros * RATES[currency]), "Convert it.")
+    exercise.ask(exercise.step("fee", lambda: pd.read_csv("data/fee.csv").fee[0]), "The fee.")
+    return exercise
+
+
+exercises = [converting(currency) for currency in RATES.index]
+'''
+
+
+def test_exercises_that_a_function_makes_from_files_that_are_corrected_later(tmp_path):
+    course = Course(tmp_path / "course", ["to-yen"], ["s1"])
+    for name, text in (("exercises/money.py", MADE), ("data/rates.csv", "currency,rate\nyen,160.5\npeso,19.5\n")):
+        write(course.root / name, text)
+    write(course.root / "data/fee.csv", "fee\n2.5\n")
+    assert "to-peso" in covary("list", "--course", "course", cwd=tmp_path)
+    course.generate().submit("s1", course.notebook("s1"))
+    text = "".join(classroom.handout(course.sheet, "s1")["cells"][3]["source"])
+    assert re.search(r'<img alt="One bar &lt;for&gt; each rate." width="\d+" src="data:image/png;base64,iVBOR', text)
+
+    def score():
+        covary("grade", "course/hw1", "course/submissions", *SANDBOX_IF_ANY, cwd=tmp_path)
+        return rows(tmp_path / "graded" / "grades.csv")[0]["score"]
+
+    assert score() == "2"
+    write(course.root / "data/fee.csv", "fee\n3.5\n")
+    assert score() == "1"
+    write(course.root / "data/rates.csv", "currency,rate\nyen,170.5\n")
+    assert score() == "0"
 
 
 def test_practice_gives_feedback_in_a_real_kernel(starter, tmp_path):

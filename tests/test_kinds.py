@@ -12,6 +12,7 @@ from grader.core.marking import mark_question
 from grader.core.plain import plain
 from tests.course import Course
 
+SOLVED = "np.linalg.solve([[len(x), x.sum()], [x.sum(), x @ x]], [y.sum(), x @ y])"
 VALUES = {
     Pick: {"yes": True, "no": False, "maybe": False},
     Select: {"one": True, "two": True, "three": False, "four": False, "five": False},
@@ -78,13 +79,14 @@ def test_only_the_right_order_is_correct_and_guessing_earns_little():
 
 def test_a_function_is_called_in_the_sandbox_and_compared_outside(tmp_path):
     bodies = {
-        "right": "b, a = np.polyfit(x, y, 1)\n    return a, b",
-        "swapped": "return np.polyfit(x, y, 1) + 1",
+        "right": "b = np.cov(x, y)[0, 1] / x.var(ddof=1)\n    return y.mean() - b * x.mean(), b",
+        "swapped": "return x.mean(), y.mean()",
+        "routine": "return np.polyfit(x, y, 1)[::-1]",
         "raising": "return x / 'y'",
         "hanging": "while True: pass",
         "untouched": "return ...",
-        "above_the_blank": "return np.polyfit(x, y, 1)[::-1]\ndef q1_ols(x, y):\n    return ...",
-        "rebinding": "return list(np.polyfit(x, y, 1)[::-1])",
+        "above_the_blank": f"return {SOLVED}\ndef q1_ols(x, y):\n    return ...",
+        "rebinding": f"return list({SOLVED})",
     }
     course = Course(tmp_path, ["ols-by-hand"], [*bodies, "forger"], "[limits]\ncell_seconds = 1").generate()
     for student, body in bodies.items():
@@ -94,8 +96,9 @@ def test_a_function_is_called_in_the_sandbox_and_compared_outside(tmp_path):
     course.submit("forger", course.notebook("forger", q1_ols="q1_ols = {'returned': [[1, 2]] * 5}"))
     course.grade()
     statuses = [course.parts(student)["q1_ols"]["status"] for student in [*bodies, "forger"]]
-    assert statuses == ["correct", "wrong", "wrong", "wrong", "missing", "correct", "correct", "unreadable"]
+    assert statuses == ["correct", "wrong", "wrong", "wrong", "wrong", "missing", "correct", "correct", "unreadable"]
     assert course.parts("hanging")["q1_residual_sums"]["status"] == "correct"
     assert "With x = [" in course.feedback("swapped")
+    assert "calls polyfit" in course.feedback("routine")
     assert "TypeError" in course.feedback("raising")
     assert "more than 1 seconds" in course.feedback("hanging")

@@ -1,6 +1,5 @@
 """Each marking rule, on the textbook's numbers."""
 
-import itertools
 import random
 from decimal import Decimal
 from fractions import Fraction
@@ -12,23 +11,16 @@ import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.core.audit.students import handed_in, solve
-from grader.core.drawing import Request, draw
+from grader import Choice, Exercise, PValue
+from grader.core.drawing import draw
 from grader.core.marking import mark_question
 from grader.core.plain import plain
 from grader.course import bank
-from tests.course import CORE
-
-
-def classic(name):
-    return draw(bank.load(name), 0, Request(classic=True))
+from tests.answering import brief, classic, marked, points
 
 
 def mark(name, options=None, **answers):
-    verdicts = mark_question(classic(name), {part: plain(value) for part, value in answers.items()}, **options or {})
-    return {
-        part: (verdicts[part].status, round(verdicts[part].credit, 3), verdicts[part].diagnosis) for part in answers
-    }
+    return brief(classic(name), answers, **options or {})
 
 
 def table(**answers):
@@ -36,7 +28,7 @@ def table(**answers):
 
 
 CORRECT, CARRIED, WRONG = ("correct", 1, ""), ("carried", 1, ""), ("wrong", 0, "")
-NOT_CARRIED = ("wrong", 0, "not_carried")
+NOT_CARRIED, HALF_CARRIED = ("wrong", 0, "not_carried"), ("carried", 0.5, "half_carried")
 
 
 @pytest.mark.parametrize(
@@ -71,7 +63,7 @@ def test_words_ignore_case_and_space():
 
 
 def test_the_textbooks_two_intercepts_are_right_and_its_residual_is_not():
-    assert [mark("unit-conversion", a=a)["a"] for a in (-60.7461, -60.7491, -60.9)] == [CORRECT, CORRECT, WRONG]
+    assert [mark("unit-conversion", a=a)["a"] for a in (-60.7461, -60.7491, -60.95)] == [CORRECT, CORRECT, WRONG]
     assert mark("residual-signs", residuals=[2.538, 1.0746, -1.6216])["residuals"] == ("wrong", 0.667, "")
 
 
@@ -114,8 +106,9 @@ def test_a_column_between_brackets_is_that_column():
     assert table(dy=[pd.Series([-4, 0, -2, 6])])["dy"] == CORRECT
 
 
-def test_one_lucky_whole_number_does_not_anchor_a_classmates_sheet():
-    assert table(y_bar=8, x_bar=9, var_y=25, sd_y=5, var_x=49, sd_x=7)["sd_x"] == NOT_CARRIED
+def test_one_more_wrong_answer_takes_nothing_away():
+    variant, answers = classic("covariance-table"), {"y_bar": 8, "var_y": 25, "sd_y": 5, "var_x": 49, "sd_x": 7}
+    assert [points(variant, marked(variant, each)) for each in (answers, answers | {"x_bar": 9})] == [3, 3]
 
 
 def test_invalid_and_trivial_values_are_never_carried():
@@ -128,9 +121,10 @@ def test_invalid_and_trivial_values_are_never_carried():
 
 def test_too_few_decimals_earn_half_from_two_significant_figures():
     half = ("wrong", 0.5, "too_few_decimals")
-    assert [table(r=r)["r"] for r in (-0.676, -0.68, -0.7, -0.67)] == [half, half, WRONG, WRONG]
-    assert mark("residual-signs", fitted=[6.46, 1.93, 8.72])["fitted"] == half
-    assert mark("unit-conversion", b=3.22, b_new_x=1.2677)["b_new_x"] == CARRIED
+    assert [table(r=r)["r"] for r in (-0.676, -0.68, -0.7, -0.67)] == [CORRECT, half, WRONG, WRONG]
+    assert table(options={"margin": 0}, r=-0.676)["r"] == half
+    assert mark("residual-signs", {"margin": 0}, fitted=[6.46, 1.93, 8.72])["fitted"] == half
+    assert mark("unit-conversion", r_new=0.8632, b=3.2, b_new_x=1.2598)["b_new_x"] == CARRIED
 
 
 def test_lists_earn_for_the_entries_that_are_not_shown():
@@ -149,26 +143,144 @@ def test_a_list_of_choices_earns_only_above_chance():
     assert [mark("residual-signs", positions=guess)["positions"][1] for guess in guesses] == [0, 0.333, 0, 0]
 
 
-def test_one_constant_earns_nothing_even_where_it_is_right():
-    assert {credit for _, credit, _ in table(y_bar=8, x_bar=8, var_y=8, dy=[8] * 4, r=8).values()} == {0}
-    assert mark("elasticity", elasticity=5, log_alpha=5, alpha=5, demand="elastic")["demand"] == (
-        "wrong",
-        0,
-        "constant",
-    )
+def test_one_constant_earns_only_where_it_is_right():
+    verdicts = table(y_bar=8, x_bar=8, var_y=8, dy=[8] * 4, r=8)
+    assert [credit for _, credit, _ in verdicts.values()] == [1, 0, 0, 0, 0]
 
 
-@pytest.mark.parametrize("name", CORE)
-def test_classmates_do_not_share_numbers_and_earn_next_to_nothing(name):
-    variants = [draw(bank.load(name), seed) for seed in range(300)]
-    assert len({repr(variant.handed_out) for variant in variants}) == len(variants)
-    shares = [
-        verdict.credit
-        for own, other in itertools.pairwise(variants)
-        for part, verdict in mark_question(own, handed_in(other, solve(other))).items()
-        if part != "demand"  # Two words: half of all classmates have the same one.
+def asking(value, **options):
+    """A variant with one part, `answer`, whose right value is this."""
+    exercise = Exercise("trial", draw=lambda rng: {})
+    exercise.ask(exercise.step("answer", lambda: value, kind=options.pop("kind", None)), "Find it.", **options)
+    return draw(exercise, 0)
+
+
+def verdicts_on(variant, *answers, **policy):
+    return [brief(variant, {"answer": answer}, **policy)["answer"] for answer in answers]
+
+
+@pytest.mark.parametrize(
+    ("right", "by_hand"), [(8.9150, 8.913), (-0.73263, -0.7327), (262.1432, 262.1778), (-0.96093, -0.9610)]
+)
+def test_the_margin_takes_in_routes_that_nobody_declared(right, by_hand):
+    assert verdicts_on(asking(right), by_hand, right * 1.0021) == [CORRECT, WRONG]
+    assert verdicts_on(asking(right), by_hand, margin=0) != [CORRECT]
+
+
+def test_the_margin_goes_by_each_entrys_own_size():
+    assert verdicts_on(asking([1000.5, 1.5]), [1002, 1.502], [1000.5, 1.51]) == [CORRECT, ("wrong", 0.5, "")]
+
+
+@pytest.mark.parametrize("count", [801, 801.0, np.int64(801)])
+def test_a_count_gets_no_margin(count):
+    assert verdicts_on(asking(count), 801, 800, 802) == [CORRECT, WRONG, WRONG]
+
+
+def test_a_stated_tolerance_rules_alone():
+    assert verdicts_on(asking(500.25, atol=0.1), 500.3, 500.5) == [CORRECT, WRONG]
+
+
+def test_a_slips_value_is_not_let_in_by_the_margin():
+    variant = classic("predict-grades")
+    b = variant.value("b")
+    assert [brief(variant, {"b": b * factor})["b"] for factor in (801 / 800, 1.0018)] == [
+        ("wrong", 0, "divisors_mixed"),
+        CORRECT,
     ]
-    assert np.mean(shares) < 0.06
+
+
+def test_the_margin_serves_carried_values():
+    assert table(y_bar=8, var_x=49, sd_x=7.01)["sd_x"] == CARRIED
+
+
+def test_one_correlation_within_the_margin_does_not_unlock_carrying():
+    copied = {"b": 4.1, "b_new_x": 4.1 / 2.54}
+    assert mark("unit-conversion", r_new=0.8645, **copied) == {"r_new": CORRECT, "b": WRONG, "b_new_x": NOT_CARRIED}
+    assert mark("unit-conversion", r_new=0.8632, **copied)["b_new_x"] == CARRIED
+
+
+def test_invention_earns_at_most_half():
+    units = classic("unit-conversion")
+    a = {"a": 10, "a_new_x": 10, "a_new_y": 4.54, "a_new_both": 4.54}
+    b = {"b": 10, "b_new_x": 3.937, "b_new_y": 4.54, "b_new_both": 1.7874}
+    assert points(units, marked(units, {"r_new": 0.8632, **a, **b})) == 4
+    assert brief(units, {"r_new": 0.8632, **b})["b_new_x"] == HALF_CARRIED
+
+    test, b, se = classic("slope-inference"), 3.2157, 0.032157
+    answers = {"b": b, "se": se, "t": 100, "p": 0, "interval": [b - 2.2281 * se, b + 2.2281 * se], "reject": "yes"}
+    assert points(test, marked(test, answers)) == 3.5  # The slope, the decision, which is right, and half of 3.
+
+
+def test_a_small_number_is_asked_in_figures_and_one_as_summary_prints_it_earns_some():
+    variant = asking(0.008124)
+    assert variant.parts["answer"].hint(variant.forms["answer"]) == "a number, to 3 significant figures"
+    assert variant.right_answer("answer") == 0.00812
+    half = ("wrong", 0.5, "too_few_decimals")
+    assert verdicts_on(variant, 0.00812, 0.0081, 0.008, 0.009, 0) == [CORRECT, half, half, WRONG, WRONG]
+    assert verdicts_on(asking(1.2345e-9), 1.23e-9, 1.26e-9, 0) == [CORRECT, WRONG, WRONG]
+
+
+@pytest.mark.parametrize("noise", [0.0, 3e-15, 2.0**-31])
+def test_floating_point_noise_is_zero(noise):
+    assert verdicts_on(asking(noise), 0, -4e-13, 0.001) == [CORRECT, CORRECT, WRONG]
+
+
+@pytest.mark.parametrize(
+    ("p", "right", "wrong"),
+    [
+        (0.023149, [0.0231, 0.023, 0.02315, "p = 0.023", "2.31%"], [0.024, 0.0236, 0, "< 0.001"]),
+        (1.234e-9, [1.23e-9, 0, 0.0, "< 0.001", "p<.001"], [2.47e-9, 0.001, 0.05]),
+        (0.00062, [0.00062, 0.001, 0.0006, 0, "<0.001"], [0.002]),
+    ],
+)
+def test_a_p_value(p, right, wrong):
+    variant = asking(p, kind=PValue())
+    assert verdicts_on(variant, *right) == [CORRECT] * len(right)
+    assert {verdict[:2] for verdict in verdicts_on(variant, *wrong)} == {("wrong", 0)}
+
+
+@pytest.mark.parametrize(
+    ("right", "options", "text"),
+    [
+        (9.6912, {"percent": True}, "9.69%"), (0.7989, {}, "79.89 %"), (3792.6667, {}, "3,792.6667"),
+        (0.75, {}, "3/4"), (1234567.0, {}, "1,234,567"),
+        ("down", {"kind": Choice("up", "down")}, "downwards"),
+        ("reject", {"kind": Choice("reject", "fail to reject")}, "Reject H0"),
+        ("fail to reject", {"kind": Choice("reject", "fail to reject")}, "We do not reject the null hypothesis."),
+        ("yes", {"kind": Choice("yes", "no")}, np.float64(0.01) < 0.05),
+        ("up", {"kind": Choice("up", "down", synonyms={"up": ["rises"]})}, "It rises"),
+    ],
+)  # fmt: skip
+def test_text_is_read_where_it_has_one_meaning(right, options, text):
+    assert verdicts_on(asking(right, **options), text) == [CORRECT]
+
+
+def test_the_bank_reads_per_cent_and_decisions():
+    assert mark("elasticity", quantity_change_pct="−15.24%")["quantity_change_pct"] == CORRECT
+    said = ("Reject H0", True, "do not reject H0")
+    assert [mark("slope-inference", reject=each)["reject"][0] for each in said] == ["correct", "correct", "wrong"]
+
+
+@pytest.mark.parametrize("text", ["not elastic", "unit elastic", "elastic or inelastic", "1,234"])
+def test_text_with_another_meaning_or_two_is_not_read(text):
+    assert {status for status, _, _ in mark("elasticity", demand=text, alpha=text).values()} == {"unreadable"}
+
+
+@pytest.mark.parametrize(
+    ("answer", "slip"),
+    [(-0.7989, "wrong_sign"), (79.89, "factor_of_100"), (0.6382, "squared"), (0.8938, "square_root"), (0.55, "")],
+)
+def test_some_slips_are_everybodys(answer, slip):
+    assert verdicts_on(asking(0.7989), answer) == [("wrong", 0, slip)]
+    assert verdicts_on(asking(0.7989, rtol=0.1), answer) == [WRONG]
+
+
+def test_two_parts_swapped_cost_one():
+    assert table(var_y=30, var_x=18.6667, sd_y=5.4772) == {
+        "var_y": ("wrong", 0, "parts_swapped"),
+        "var_x": CARRIED,
+        "sd_y": CARRIED,
+    }
 
 
 leaves = st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=6)

@@ -7,8 +7,10 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 import zipfile
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -19,8 +21,15 @@ from tests.course import Course, covary, rows
 
 ROOT = Path(__file__).parent.parent
 
-# Each stage may import only those before it. The modules directly in grader/ are checked apart.
-FLOW = ["answers", "model", "issue", "intake", "run", "mark", "report", "batch", "auditing"]
+# Each package may import only those before it. The modules directly in grader/ come first.
+FLOW = ["", "core", "course", "deliver", "intake", "run", "results", "report", "platforms", "grading", "demo"]
+FLOW += ["integrations", "cli"]
+ENGINE = sorted((ROOT / "grader").rglob("*.py"))
+
+
+def layer_of(module):
+    parts = module.split(".")
+    return parts[1] if (ROOT / "grader").joinpath(*parts[1:2]).is_dir() and parts[1:] else ""
 
 
 def imports_of(file):
@@ -32,14 +41,44 @@ def imports_of(file):
 
 
 def test_imports_flow_one_way():
-    for position, stage in enumerate(FLOW):
-        later = tuple(f"grader.{name}." for name in (*FLOW[position + 1 :], "cli"))
-        for file in (ROOT / "grader" / stage).rglob("*.py"):
-            assert not [name for name in imports_of(file) if name.startswith((*later, "exercises", "solutions"))], file
+    for file in set(ENGINE) - {ROOT / "grader" / "__init__.py", ROOT / "grader" / "__main__.py"}:
+        own = layer_of(".".join(file.relative_to(ROOT).parts))
+        for name in imports_of(file):
+            assert not name.startswith(("exercises", "solutions")), file
+            assert not name.startswith("grader.") or FLOW.index(layer_of(name)) <= FLOW.index(own), (file, name)
     for file in (ROOT / "solutions").glob("*.py"):
         assert not [name for name in imports_of(file) if name.startswith(("grader", "exercises"))], file
     for file in (ROOT / "exercises").glob("*.py"):
         assert not [name for name in imports_of(file) if re.match(r"grader\.[a-z]", name)], file
+
+
+@pytest.mark.parametrize(
+    ("package", "unknown"),
+    [
+        ("core", r"pathlib|os\b|jinja2|markupsafe|matplotlib|IPython|grader\.(?!core|errors)"),
+        ("run", r"grader\.(course|deliver|core\.(?!plain|calling|givens))"),
+    ],
+)
+def test_a_package_knows_nothing_of(package, unknown):
+    for file in (ROOT / "grader" / package).rglob("*.py"):
+        assert not [name for name in imports_of(file) if re.match(unknown, name)], file
+
+
+def test_what_is_imported_is_declared():
+    def spelling(requirement):
+        return re.split(r"[^\w-]", requirement)[0].lower().replace("_", "-")
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    declared = {*map(spelling, project["dependencies"]), "otter-grader", "distributed"}  # The last two are extras.
+    files = [*ENGINE, *(ROOT / "exercises").glob("*.py"), *(ROOT / "solutions").glob("*.py")]
+    imported = {name.partition(".")[0] for file in files for name in imports_of(file)}
+    providers = metadata.packages_distributions()
+    for module in imported - sys.stdlib_module_names - {"grader", "exercises", "solutions"}:
+        assert declared & set(map(spelling, providers.get(module, [module]))), module
+
+
+def test_no_exercise_is_long():
+    assert max(len(entry.file.read_text().splitlines()) for entry in bank.catalogue().values()) <= 200
 
 
 def test_the_engine_knows_no_exercise_by_name():

@@ -78,6 +78,14 @@ def test_one_late_notebook_is_added_to_the_results(tmp_path):
     assert "q1_alpha" in course.feedback("s1")
 
 
+def test_the_margin_may_be_edited_after_issue(tmp_path):
+    course = Course(tmp_path, ["elasticity\nclassic = true"], ["s1"]).generate()
+    course.submit("s1", course.notebook("s1", q1_log_alpha="q1_log_alpha = 7.7651"))
+    assert course.grade()["s1"]["score"] == "5"
+    (tmp_path / "hw1.toml").write_text("margin = 0\n" + (tmp_path / "hw1.toml").read_text())
+    assert course.grade()["s1"]["score"] == "4"
+
+
 def test_a_mark_for_an_answer_that_has_since_changed_is_flagged_until_it_is_edited(tmp_path):
     course = Course(tmp_path, ["elasticity"], ["s1"]).generate()
     course.submit("s1", course.notebook("s1", q1_alpha="q1_alpha = 7"))

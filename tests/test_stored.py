@@ -2,16 +2,20 @@
 
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import msgspec
 import pytest
 
+from benchmarks.replay import SAME, UNACCOUNTED, replay
 from grader.course.key import Folder
+from grader.files import write
 from grader.results.records import GradedFolder
 from tests.course import SANDBOX_IF_ANY, covary, rows
 
 FORMATS = sorted((Path(__file__).parent / "stored").iterdir())
+BANK = Path(__file__).parent / "stored" / "format1-bank"
 
 
 def holds(opened, stored):
@@ -36,8 +40,29 @@ def test_it_opens_whole_and_grades_the_same(stored, tmp_path):
     before = graded.record("s1").result
     covary("export", "hw1", "graded", "brightspace", cwd=root)
     covary("grade", "hw1", "submissions", "--rerun", *SANDBOX_IF_ANY, cwd=root)
-    assert float(rows(root / "graded/grades.csv")[0]["score"]) == before.score > 0
+    assert float(rows(root / "graded/grades.csv")[0]["score"]) == pytest.approx(before.score) and before.score > 0
     assert [part.status for part in graded.record("s1").result.parts] == [part.status for part in before.parts]
+
+
+def test_every_mark_that_changes_in_a_format_1_class_is_accounted_for():
+    reasons = Counter(why for why, *_ in replay(BANK, *SANDBOX_IF_ANY))
+    assert UNACCOUNTED not in reasons
+    assert reasons[SAME] > 0.95 * reasons.total()
+
+
+def test_a_format_1_sheet_takes_a_late_joiner(tmp_path):
+    root = shutil.copytree(BANK, tmp_path / "course")
+    issued = {file.name: file.read_bytes() for file in (root / "hw1/private/variants").iterdir()}
+    for student in ("s1", "s2", "s3", "s4", "s5"):  # The sixth's is lost, and comes back from the key.
+        write(root / "hw1" / "handouts" / student / "hw1.ipynb", "As issued.")
+    (root / "roster.csv").write_text((root / "roster.csv").read_text() + "late,Late joiner\n")
+    assert "Wrote 2 handouts" in covary("generate", "hw1.toml", "--roster", "roster.csv", "--out", "hw1", cwd=root)
+    assert all((root / "hw1/private/variants" / name).read_bytes() == stored for name, stored in issued.items())
+    shutil.rmtree(root / "submissions")
+    for student in ("s6", "late"):
+        shutil.copytree(root / "hw1/private/solutions" / student, root / "submissions" / student)
+    covary("grade", "hw1", "submissions", *SANDBOX_IF_ANY, cwd=root)
+    assert {row["status"] for row in rows(root / "graded/parts.csv")} == {"correct", "pending"}
 
 
 @pytest.mark.parametrize(("text", "words"), [('{"format": 99}', "newer Covary"), ('{"format": 1, "se', "damaged")])

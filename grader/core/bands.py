@@ -47,6 +47,7 @@ class Band:
         self.usual_places = places  # To which a student may round it before going on; None if never.
         self.basis = basis
         self.typed = typed  # It comes from a number that a student typed, and not from their data alone.
+        self.tentative = False  # It is one of the many values that some slip would give.
         self.doubt: Any = 0.0  # How far a typed number may be from the one that was rounded to give it.
         self.ways = ways or []
         self.choices = choices or {}

@@ -162,8 +162,11 @@ class _Answer:
             follows += [slip for slip in slips if slip.follows]
         self.search.slips_seen.update(slip.slip for slip in afresh if slip.declared)
 
-        found = self._partly_right()
-        matches = [*follows, *afresh] or [c for c in (*self._true, *self._own) if c.fit.closeness == Closeness.ROUGH]
+        partial = [c for c in (*self._true, *self._own, *([] if settled else self._after_slips)) if not c.is_match]
+        rough = [candidate for candidate in partial if candidate.fit.closeness == Closeness.ROUGH]
+        # A slip's very value is that slip, and not the right value with too few digits.
+        found = self._partly_right([candidate for candidate in partial if not (afresh and candidate in rough)])
+        matches = [*follows, *afresh] or rough
         if not matches:
             truths = [c.band for c in (*self._true, *self._own) if c.band.basis < Basis.INVENTED]
             found.basis = self.kind.basis_of(self.form, self.answer, truths)
@@ -196,21 +199,31 @@ class _Answer:
         here, own = self.step.slips, self.variant.exercise.own_slips
         return max(slips, key=lambda slip: (slip.fit.closeness, slip.slip in here, slip.slip in own), default=None)
 
-    def _partly_right(self) -> Explanation:
+    def _partly_right(self, partial: list[Candidate]) -> Explanation:
         """Entries that are right, or have too few digits, earn whatever explains the rest."""
         found = Explanation("none")
-        partial = [candidate for candidate in (*self._true, *self._own) if not candidate.is_match]
         for candidate in sorted(partial, key=lambda candidate: (candidate.fit.share, -candidate.band.basis)):
             found.shares[candidate.band.basis], found.detail = candidate.fit.share, candidate.fit.detail
             found.lucky = candidate.fit.lucky if candidate.band.basis == Basis.SOUND else found.lucky
             found.evidence = max(found.evidence, Evidence.NONE if candidate.band.typed else candidate.fit.evidence)
         return found
 
+    @cached_property
+    def _explained_work(self) -> Work:
+        return self.search.explained if self.search.explained.changes(self.part) else self.variant.reference
+
+    @cached_property
+    def _slipped(self) -> list[Candidate]:
+        return list(self._slips(self._explained_work))
+
+    @property
+    def _after_slips(self) -> list[Candidate]:
+        """The right method after a slip that was seen in an earlier answer."""
+        return [slip for slip in self._slipped if slip.follows and self.kind.is_possible(self.answer)]
+
     def _matching_slips(self, follows: bool) -> list[Candidate]:
         """A declared slip comes before those that everybody makes."""
-        explained = self.search.explained
-        work = explained if explained.changes(self.part) else self.variant.reference
-        slips = [slip for slip in self._slips(work) if slip.is_match]
+        work, slips = self._explained_work, [slip for slip in self._slipped if slip.is_match]
         if not self.kind.is_possible(self.answer):
             followed = (slip.follows for slip in slips), (c.is_match for c in self._fits(work.derive(self.part)))
             if any(map(any, followed)):

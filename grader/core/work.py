@@ -92,6 +92,7 @@ class Work:
                     continue
                 worst, typed = max([basis, *[band.basis for band in inputs]]), any(band.typed for band in inputs)
                 bands.append(Band(value, places, worst, typed, [(compute, inputs)], choices))
+                bands[-1].tentative = bool(basis) or isinstance(self, Slipped)
         return _merged(bands)
 
     def with_slip(self, slip: str) -> "Slipped":

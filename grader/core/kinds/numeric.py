@@ -148,7 +148,7 @@ class Numeric(Kind[N]):
         """Rounding takes no honest answer further than this, so that ranges need only be worked out within it."""
         exact = self.numbers(form, band)
         slack = self.slack(form, exact)
-        return slack if self.precision.stated else 0.03 * self.sizes(exact) + (20 if band.basis else 1000) * slack
+        return slack if self.precision.stated else 0.03 * self.sizes(exact) + (20 if band.tentative else 1000) * slack
 
     def accepted(self, form: N, band: Band) -> tuple[Any, Any]:
         exact = self.numbers(form, band)
@@ -202,9 +202,8 @@ class Numeric(Kind[N]):
         if type(answer) is not float or not isinstance(band.numbers, float) or self.precision.stated:
             return False
         last_digit = 1.0 if answer % 1 == 0 else 0.1 if round(answer, 2) == answer else 0.001
-        return not abs(answer - band.numbers) <= 0.2 * abs(answer) + last_digit + 1000 * 10.0**-form.places * (
-            not band.basis
-        )
+        inherited = 0.0 if band.tentative else 1000 * 10.0**-form.places
+        return not abs(answer - band.numbers) <= 0.2 * abs(answer) + last_digit + inherited
 
     def compare(self, form: N, answer: Any, band: Band, margin: float, right: Band | None = None) -> Fit:
         if self.is_far_off(form, answer, band):

@@ -49,7 +49,7 @@ class PValue(Number):
 
     def places(self, form: NumberForm, exact: Any) -> Any:
         size = np.clip(np.abs(exact), 1e-300, None)
-        return np.maximum(form.places, FIGURES - 1 - np.floor(np.log10(np.nan_to_num(size, nan=1.0))))
+        return FIGURES - 1 - np.floor(np.log10(np.fmin(size, 0.5)))
 
     def slack(self, form: NumberForm, exact: Any) -> Any:
         return SLACK * 10.0 ** -self.places(form, exact)
@@ -59,12 +59,11 @@ class PValue(Number):
 
     def closeness(self, form: NumberForm, given: Any, band: Band, margin: float) -> Any:
         found, exact = super().closeness(form, given, band, margin), self.numbers(form, band)
-        if found[0] < Closeness.NEAR and np.abs(given - exact) <= self.reach(form, band):
+        if found[0] < Closeness.EXACT and np.abs(given - exact) <= self.reach(form, band):
             (low, high), decimals = band.range, max(decimals_of(given)[0], 3)
             half = SLACK * 10.0**-decimals
-            # As near as the margin: a slip that gives this very value is the likelier explanation.
             if exact < TINY if given == 0 else low - half <= given <= high + half:
-                found[0] = Closeness.NEAR if given else Closeness.EXACT
+                found[0] = Closeness.EXACT
         return found
 
     def is_too_wide(self, form: NumberForm, band: Band) -> bool:

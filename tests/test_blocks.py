@@ -1,0 +1,169 @@
+"""The standard blocks against SciPy and statsmodels, and the rows of working that they put right in the bank."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from scipy import stats
+
+from grader import Block, Exercise, Line, Model, TTest, audit
+from grader.core.drawing import draw
+from grader.course import bank
+from grader.course.question import Question
+from grader.errors import InputError
+from tests.answering import brief, classic, marked
+
+CARRIED = ("carried", 1, "")
+
+
+def points(rng):
+    """Some points."""
+    x = rng.uniform(10, 60, 15).round(1)
+    return {"data": {"x": x, "y": (5 + 0.7 * x + rng.normal(0, 9, 15)).round(1), "z": rng.normal(size=15).round(2)}}
+
+
+def test_line_and_test_agree_with_statsmodels():
+    exercise = Exercise("trial", draw=points)
+    line = exercise.use(Line, "line", x="x", y="y")
+    exercise.use(TTest, "test", estimate=line.b, se=line.se, df=line.df, null=0.5, level=0.1)
+    exercise.ask(line.b, "The slope.")
+    value = draw(exercise, 0).value
+    x, y = value("x"), value("y")
+    fit = sm.OLS(y, sm.add_constant(x)).fit()
+    test = fit.t_test("x1 = 0.5")
+    expected = {
+        "line_a": fit.params[0], "b": fit.params[1], "line_se": fit.bse[1], "line_t": fit.tvalues[1],
+        "line_ssr": fit.ssr, "line_s2": fit.scale, "line_r_squared": fit.rsquared, "line_residuals": fit.resid,
+        "line_r": stats.pearsonr(x, y).statistic, "line_cov": np.cov(x, y)[0, 1], "line_sd_y": y.std(ddof=1),
+        "line_zx": stats.zscore(x, ddof=1), "test_t": test.tvalue.item(), "test_p": test.pvalue.item(),
+        "test_interval": fit.conf_int(0.1)[1],
+    }  # fmt: skip
+    for name, figure in expected.items():
+        assert value(name) == pytest.approx(figure, rel=1e-9), name
+
+
+def test_a_model_names_a_missing_constant_once_and_carries_the_rest():
+    exercise = Exercise("trial", draw=points)
+    model = exercise.use(Model, formula="y ~ x + z")
+    exercise.ask(model.coefficients, "The coefficients.")
+    exercise.ask(model.standard_errors, "Their errors.")
+    exercise.ask(model.r_squared, "R squared.")
+    exercise.ask(exercise.step("at_30", lambda coefficients: coefficients @ [1, 30, 0]), "A prediction.")
+    assert audit(exercise, 4) == []
+    variant = draw(exercise, 0)
+    data = variant.value("data")
+    for columns, first in ((sm.add_constant(data[["z", "x"]]), "correct"), (data[["z", "x"]], "wrong")):
+        fit = sm.OLS(data.y, columns).fit()
+        at_30 = fit.params.get("const", 0) + 30 * fit.params["x"]
+        answers = {"coefficients": fit.params, "standard_errors": fit.bse, "r_squared": fit.rsquared, "at_30": at_30}
+        verdicts = list(marked(variant, answers).values())
+        assert (verdicts[0].status, [each.credit for each in verdicts[1:]]) == (first, [1, 1, 1])
+    assert verdicts[0].diagnosis == "no_constant"
+
+
+def test_the_documented_exercise_is_sound(tmp_path):
+    page = (Path(__file__).parent.parent / "docs" / "blocks.md").read_text(encoding="utf-8")
+    (tmp_path / "exercises").mkdir()
+    (tmp_path / "exercises" / "fuel.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    assert audit("fuel", 20, course=tmp_path) == []
+    for block, row in ((Line, "Line"), (TTest, "TTest"), (Model, "Model")):
+        listed = re.findall(r"`(\w+)`", re.search(rf"^\| `{row}`.*?\|(.*?)\|", page, re.MULTILINE)[1])
+        assert set(listed) - {"Moments"} <= block.steps.keys()
+
+
+def test_a_block_of_ones_own_is_used_twice_with_its_own_text():
+    spread = Block("values")
+
+    @spread.step
+    def width(values):
+        """From {{ values.min() }} it is {{ width }} wide."""
+        return np.ptp(values)
+
+    exercise = Exercise("trial", draw=lambda rng: {"u": [1.0, 4.5], "v": [2.0, 9.0]})
+    for column in "uv":
+        exercise.ask(exercise.use(spread, values=column).width, "The range.", name=f"{column}_range")
+    workings = [working for _, working in Question(draw(exercise, 0)).worked_steps()]
+    assert workings == ["From 1 it is 3.5 wide.", "From 2 it is 7 wide."]
+
+
+def test_a_blocks_mistakes_are_named_at_the_authors_line():
+    exercise = Exercise("trial", draw=points)
+    with pytest.raises(InputError, match=r"test_blocks.py, line \d+: use: this block takes x, y"):
+        exercise.use(Line, x="x")
+    line = exercise.use(Line, "line", x="x", y="y")
+    with pytest.raises(AttributeError, match="Did you mean 'sxx'"):
+        _ = line.sxxx
+    exercise.ask(line.b, "The slope.")
+    exercise.require(lambda line_b: line_b > 0)
+    with pytest.raises(InputError, match="its name is now 'b'"):
+        draw(exercise, 0)
+
+
+def test_vectors_that_are_not_centred_are_named_and_the_rest_is_carried():
+    variant = classic("pearson-geometry")
+    u, v = variant.value("x"), variant.value("y")
+    cosine = u @ v / np.linalg.norm(u) / np.linalg.norm(v)
+    answers = {"u": u, "v": v, "dot": u @ v, "norm_u": np.linalg.norm(u), "norm_v": np.linalg.norm(v)}
+    verdicts = brief(variant, answers | {"cosine": cosine, "angle": np.degrees(np.arccos(cosine)), "r": cosine})
+    assert list(verdicts.values()) == [("wrong", 0, "not_centred")] * 2 + [CARRIED] * 6
+
+
+def test_no_constant_is_named_once():
+    variant = classic("predict-grades")
+    fit = sm.OLS(variant.value("y"), variant.value("x")).fit()
+    answers = {"b": fit.params[0], "a": 0, "r_squared": fit.rsquared, "prediction": 50 * fit.params[0]}
+    assert list(brief(variant, answers).values()) == [("wrong", 0, "no_constant")] + [CARRIED] * 3
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_polyfit_unpacked_the_wrong_way_is_named_once(seed):
+    variant = draw(bank.load("ols-line"), seed)
+    x, y = variant.value("x"), variant.value("y")
+    a, b = np.polyfit(x, y, 1)
+    misses = y - a - b * x
+    answers = {"b": b, "a": a, "fitted_at_mean": a + b * x.mean(), "residuals": misses, "ssr": misses @ misses}
+    assert list(brief(variant, answers).values()) == [("wrong", 0, "coefficients_swapped")] + [CARRIED] * 4
+
+
+@pytest.mark.parametrize(
+    ("name", "part", "answer", "slip"),
+    [
+        ("covariance-table", "sd_x", np.std([10, -2, 7, 1]), "divided_by_n"),
+        ("unit-conversion", "b_new_x", 3.2157, "slope_not_rescaled"),
+        ("slope-inference", "reject", "no", "decision_reversed"),
+        ("slope-inference", "p", stats.t.cdf(5.4076, 10), "cdf_for_p"),
+        ("slope-inference", "se", 8.2326 / 12**0.5, "error_of_a_mean"),
+        ("regression-output", "r_squared", 74.52, "factor_of_100"),
+        ("eyeball-line", "b", 154.17 / 66.83, "ratio_of_levels"),
+        ("elasticity", "alpha", 10**7.7568, "wrong_antilog"),
+    ],
+)
+def test_a_first_years_mistake_gets_its_true_name(name, part, answer, slip):
+    assert brief(classic(name), {part: answer})[part] == ("wrong", 0, slip)
+
+
+def test_a_fitting_routine_earns_nothing_where_the_prompt_rules_it_out():
+    from numpy import polyfit as by_another_name
+
+    def fit(x, y):
+        b = pd.Series(x).cov(pd.Series(y)) / x.var(ddof=1)
+        return y.mean() - b * x.mean(), b
+
+    variant = classic("ols-by-hand")
+    for cheat in (lambda x, y: by_another_name(x, y, 1)[::-1], lambda x, y: stats.linregress(x, y)[1::-1]):
+        verdict = marked(variant, {"ols": cheat})["ols"]
+        assert (verdict.credit, verdict.diagnosis) == (0, "forbidden_routine")
+    assert marked(variant, {"ols": lambda x, y: fit(x, y)})["ols"].status == "correct"
+
+
+@pytest.mark.parametrize(("name", "part"), [("choose-dependent", "claims"), ("slope-formulas", "equal")])
+def test_shuffled_statements_are_explained_in_the_students_order(name, part):
+    for seed in range(5):
+        variant = draw(bank.load(name), seed)
+        working = Question(variant).prose.working(part)
+        said = re.findall(r"^(?:- \*\*(\w)\.\*\*|\d\.) \**(Yes|No|True|False)", working, re.MULTILINE)
+        right = variant.right_answer(part)
+        assert right in ([word == "True" for _, word in said], [letter for letter, word in said if word == "Yes"])
