@@ -24,7 +24,7 @@ class Curve(NamedTuple):
 
 # fmt: off
 CURVES = [
-    Curve("log-x", "A research farm tried fertiliser on some plots.",
+    Curve("log-x", "A research farm tried fertiliser on some fields.",
           Axis("fertiliser (kg per hectare)", (10, 200)), Axis("yield (tonnes per hectare)", (2.6, 7.5), 2)),
     Curve("log-x", "A museum varied its weekly advertising.",
           Axis("advertising (hundreds of euros)", (2, 40), 1), Axis("visitors", (300, 950))),
@@ -42,14 +42,14 @@ CURVES = [
           Axis("length of a side (m)", (2, 8), 1), Axis("price (euros)", (48, 370))),
     Curve("reciprocal", "A workshop made one kind of chair, in orders of different sizes.",
           Axis("chairs in the order", (1, 30)), Axis("cost per chair (euros)", (140, 24), 2)),
-    Curve("reciprocal", "A fruit farm timed teams on equal plots.",
+    Curve("reciprocal", "A fruit farm recorded how long teams took to harvest fields of the same size.",
           Axis("number of pickers", (1, 16)), Axis("time to harvest (hours)", (52, 8), 1)),
 ]
 
 HUMPS = [
     Curve("hump", "A survey found the average income of people of each age.",
           Axis("age (years)", (20, 80)), Axis("income (thousands of euros a year)", (20, 51), 1)),
-    Curve("hump", "A research farm gave its plots different amounts of fertiliser.",
+    Curve("hump", "A research farm gave its fields different amounts of fertiliser.",
           Axis("nitrogen (kg per hectare)", (0, 360)), Axis("grain yield (tonnes per hectare)", (3.7, 7.8), 2)),
     Curve("hump", "A test track ran one car at steady speeds.",
           Axis("speed (km/h)", (10, 130)), Axis("fuel economy (km per litre)", (10.5, 21.5), 1)),

@@ -16,7 +16,8 @@ ratio.route(lambda log_ratio: np.exp(log_ratio))
 @PercentChange.step
 def result(elasticity: float, change_pct: float) -> float:
     r"""The elasticity gives about ${{ elasticity }} \times {{ change_pct|b }} \approx {{ result }}$ per cent. The
-    change in the log is ${{ elasticity }} \times \ln {{ 1 + change_pct / 100 }}$, or ${{ 100 * log_ratio }}$ per cent.
+    change in the log gives $100 \times {{ elasticity|b }} \times \ln {{ 1 + change_pct / 100 }} \approx
+    {{ 100 * log_ratio }}$ per cent.
     The curve itself gives $100 \times ({{ 1 + change_pct / 100 }}^{ {{ elasticity }} } - 1) \approx
     {{ 100 * (ratio - 1) }}$ per cent. All three are right."""
     return elasticity * change_pct

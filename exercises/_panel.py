@@ -127,7 +127,7 @@ BY_YEAR = "You subtracted each year's mean across countries. Group the rows by c
 x_within.slip("year_means_subtracted", lambda x, year: panel.within(x, year), BY_YEAR)
 y_within.slip("year_means_subtracted", lambda y, year: panel.within(y, year))
 
-x_within.slip("mean_minus_value", lambda x_within: -x_within, "Your signs are reversed. Take the mean from the value.")
+x_within.slip("mean_minus_value", lambda x_within: -x_within, "Your signs are reversed. Compute value minus mean.")
 y_within.slip("mean_minus_value", lambda y_within: -y_within)
-x_within.slip("not_demeaned", lambda x: x, "You used the values as they stand. Subtract each country's mean first.")
+x_within.slip("not_demeaned", lambda x: x, "You used the original values. Subtract each country's mean first.")
 y_within.slip("not_demeaned", lambda y: y)

@@ -135,7 +135,7 @@ WITH_TIES = [
     BODIES,
     Relation("A travel site listed some guest houses.", Variable("guests' rating", "point", "points out of 10"),
              euros("price of a night"), span=(4, 10), level=95, slope=(7, 12), noise=12.5),
-    Relation("A lecturer looked up some students.", Variable("absence", "class missed", "classes missed"), EXAM_SCORE,
+    Relation("A lecturer kept class records.", Variable("absence", "class missed", "classes missed"), EXAM_SCORE,
              span=(0, 9), level=60, slope=(-4, -2.5), noise=6.5),
     Relation("A dealer listed some used scooters.", years("age"), euros("price", -1),
              span=(1, 9), level=1500, slope=(-170, -110), noise=200),

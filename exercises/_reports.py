@@ -42,7 +42,7 @@ def reasons(report: Words) -> list[Option]:
             name,
             f"Higher {cause} lead to higher {effect}.",
             f"The {cause} are the cause.",
-            f"Each of the two goes up because {cause} do.",
+            f"A rise in {cause} causes a rise in the other variable.",
         )
 
     a, b, third = report["a"], report["b"], report["third"]
@@ -51,7 +51,7 @@ def reasons(report: Words) -> list[Option]:
         causes("b_causes_a", b, a),
         Option(
             "third",
-            f"Each of the two goes up with {third}.",
+            f"Both variables rise when {third} rises.",
             f"The cause is {third}.",
             f"Both {a} and {b} depend on {third}.",
         ),

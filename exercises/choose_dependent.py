@@ -18,7 +18,7 @@ CLAIMS = {
               "Both lines pass through the point of means. They are different lines unless $r$ is $1$ or $-1$."),
     "choice": ("The dependent variable should be the one that gives the steeper slope.",
                "The dependent variable should be chosen from what we know about the subject.",
-               "Which slope is steeper depends on the units. Only knowledge of the subject can choose."),
+               "Only knowledge of the subject shows which variable is dependent. The slopes change with the units."),
 }  # fmt: skip
 
 
@@ -27,8 +27,7 @@ def unlabelled_pair(rng: Generator, n: int = 12) -> Givens:
 
     {% if len(u) <= 30 %}{{ table({"$u$": u, "$v$": v}) }}{% endif %}
 
-    Least squares will fit a line in either direction. To regress $v$ on $u$ is to predict $v$ from $u$, with an
-    intercept. Decide which direction makes sense, then try both.
+    To regress $v$ on $u$ is to predict $v$ from $u$ by least squares, with an intercept. Try both directions.
     """
     check_size(n, 6, 1000)
     story, truths = one_of(rng, PAIRS), rng.permutation([0, 1, *rng.integers(2, size=len(CLAIMS) - 2)])
@@ -38,10 +37,8 @@ def unlabelled_pair(rng: Generator, n: int = 12) -> Givens:
 def lettered(relation: Relation, data: Givens, u: str, v: str, truths: object) -> Givens:
     labels = relation.labels
     story = {"intro": relation.intro, "u": labels[u], "v": labels[v], "why": relation.why, "truths": truths}
-    return {
-        "story": story | {"dependent": labels["y"], "explanatory": labels["x"]},
-        "data": {"u": data[u], "v": data[v]},
-    }
+    roles = {"dependent": labels["y"], "explanatory": labels["x"]}
+    return {"story": story | roles, "data": {"u": data[u], "v": data[v]}}
 
 
 CLASSIC = lettered(BODIES, HEIGHT_AND_WEIGHT, "x", "y", [0, 1, 0, 1])
@@ -55,8 +52,7 @@ both.require(lambda line_r: 0.55 < abs(line_r) < 0.96)
 def dependent(story: Words) -> dict[Option, bool]:
     """Which is the natural choice of dependent variable?
     ---
-    The dependent variable is the one that we want to explain, here {{ story.dependent }}. {{ story.why }}
-    That argument comes from knowing the subject, and not from the numbers.
+    We want to explain {{ story.dependent }}. {{ story.why }} This comes from the subject, not from the numbers.
     """
     return only("dependent", [Option(role, story[role]) for role in ("dependent", "explanatory")])
 
@@ -64,16 +60,17 @@ def dependent(story: Words) -> dict[Option, bool]:
 both.ask(
     forward.b,
     "The slope when $v$ is regressed on $u$.",
-    r"""Around the means, ${{ line_x_bar }}$ and ${{ line_y_bar }}$, the sum of products is $S_{uv} = {{ line_sxy }}$.
-    Divide it by the predictor's sum of squares: ${{ line_sxy }} / {{ line_sxx }} \approx {{ b_v_on_u }}$.""",
+    r"""With $\bar u = {{ line_x_bar }}$ and $\bar v = {{ line_y_bar }}$, the sum of products is
+    $S_{uv} = \sum (u - \bar u)(v - \bar v) = {{ line_sxy }}$. Divide it by the predictor's sum of squares,
+    $S_{uu} = \sum (u - \bar u)^2 = {{ line_sxx }}$, to get ${{ b_v_on_u }}$.""",
     name="b_v_on_u",
 )
 both.ask(
     backward.b,
     "The slope when $u$ is regressed on $v$.",
-    r"""Now $v$ is the predictor: $S_{uv} / S_{vv} = {{ line_sxy }} / {{ line_syy }} \approx {{ b_u_on_v }}$. This is
-    not $1 / {{ b_v_on_u|b }}$, because the two fits minimise different errors. In the plot, the solid line
-    ($v$ on $u$) minimises squared vertical distances, and the dashed one ($u$ on $v$) horizontal ones.
+    r"""Now divide $S_{uv}$ by $S_{vv} = \sum (v - \bar v)^2 = {{ line_syy }}$, to get ${{ b_u_on_v }}$. This is
+    not $1 / {{ b_v_on_u|b }}$: the solid line ($v$ on $u$) minimises squared vertical distances, and the dashed
+    one ($u$ on $v$) horizontal ones.
 
     {{ scatter(u, v, xlabel="u: " ~ story.u, ylabel="v: " ~ story.v,
                lines=[(line_a, b_v_on_u), (line_y_bar - line_x_bar / b_u_on_v, 1 / b_u_on_v)],
@@ -117,7 +114,7 @@ backward.reword("x_on_y", SWAPPED, name="directions_swapped")
 backward.b.slip(
     "other_line_inverted",
     lambda b_v_on_u: 1 / b_v_on_u,
-    "You solved the other line for $u$. Regressing $u$ on $v$ minimises different errors: fit it afresh.",
+    "You solved the other line for $u$. Regressing $u$ on $v$ minimises different errors: fit a new line.",
 )
 r.slip("sign_lost", lambda r: abs(r), "A square root does not tell you the sign. Look at the slopes.")
 r.slip("root_forgotten", lambda slope_product: slope_product, "This is $r^2$. The question asks for $r$.")

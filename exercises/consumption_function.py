@@ -51,7 +51,7 @@ def income_and_consumption(rng: Generator, n: int = 12) -> Givens:
 
     In the consumption function $y = \alpha + \beta x + u$, the slope $\beta$ is the *marginal propensity to
     consume* (MPC). Keynes held that $0 < \beta < 1$. Fit the line by least squares. For the tests, assume that the
-    disturbances are independent of income and of each other, and normal with one variance.
+    disturbances are independent of income and of each other, and normal with the same variance.
     """
     check_size(n, 8, 60)
     story, span = one_of(rng, STORIES)
@@ -167,9 +167,9 @@ line.b.slip(
     lambda income, consumption: consumption.sum() / income.sum(),
     "This is the *average* propensity, the share of income that is consumed. The marginal one is a slope.",
 )
-supported.slip(
+supported.slip("decision_reversed", lambda supported: "no" if supported == "yes" else "yes")
+against_one.reword(
     "decision_reversed",
-    lambda supported: "no" if supported == "yes" else "yes",
     "Your decision does not follow from the two tests. Compare each $t$, with its sign, with its critical value.",
 )
 forecast.slip("intercept_dropped", lambda mpc, new_income: mpc * new_income, "You left out the intercept.")

@@ -69,7 +69,7 @@ pair.ask(
 @pair.ask(places=0, atol=0, valid=(0, None))
 def quadrants(x: Vector, y: Vector, x_bar: float, y_bar: float) -> Vector:
     r"""The lines $x = \bar x$ and $y = \bar y$ cut the plot into four quadrants. Count the points in each, in
-    this order: upper right, upper left, lower left, lower right. Equal rows count separately.
+    this order: upper right, upper left, lower left, lower right. If two rows are the same, count both.
     ---
     {{ scatter(x, y, cross=(x_bar, y_bar), xlabel=story.x|truncate(60), ylabel=story.y|truncate(40),
                alt="The scatter plot, with dashed lines through the two means.") }}

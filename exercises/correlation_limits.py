@@ -1,6 +1,7 @@
 import numpy as np
 from numpy.random import Generator
 
+from exercises._correlating import worked_r
 from exercises._curves import HUMPS, Curve
 from exercises._reports import REPORTS, Report, reasons
 from exercises._samples import Givens, Words, measured, noise, one_of, only
@@ -31,9 +32,8 @@ def a_hump(rng: Generator) -> Givens:
     """
     hump = one_of(rng, HUMPS)
     edge, peak = hump.y.ends * rng.uniform(0.87, 1.13, 2)
-    # Never quite symmetric, so that r over the whole range is small but has digits to get right.
+    # Lopsided, so that r over all the rows is not zero, and of varying shape, so that classmates' answers differ.
     from_peak = np.linspace(-1, 1, POINTS) - rng.choice([-1, 1]) * rng.uniform(0.015, 0.06)
-    # Rounder or flatter at the top, so that classmates' correlations differ by more than the margin.
     y = peak - (peak - edge) * np.abs(from_peak) ** rng.uniform(1.6, 4.5) + noise(rng, 0.05 * (peak - edge), POINTS)
     return told(hump, one_of(rng, REPORTS), measured(y, hump.y.places))
 
@@ -47,28 +47,28 @@ CLASSIC = told(HUMPS[0], REPORTS[0], [18, 27, 36, 42, 47, 50, 52, 51, 48, 42, 35
 limits = Exercise("correlation-limits", title="What a correlation cannot tell you", draw=a_hump, classic=CLASSIC)
 limits.require(lambda r_lower, r_upper, r_full: r_lower > 0.75 and r_upper < -0.75 and 0.03 < abs(r_full) < 0.28)
 
-below = limits.step("below", lambda x, x_limit: x <= x_limit)
-above = limits.step("above", lambda x, x_limit: x >= x_limit)
-lower = limits.use(Moments, x=lambda x, below: x[below], y=lambda y, below: y[below])
-upper = limits.use(Moments, x=lambda x, above: x[above], y=lambda y, above: y[above])
-full = limits.use(Moments, "full", x="x", y="y")
+limits.step("below", lambda x, x_limit: x <= x_limit)
+limits.step("above", lambda x, x_limit: x >= x_limit)
+lower = limits.use(Moments, "lower", x=lambda x, below: x[below], y=lambda y, below: y[below], worked=False)
+upper = limits.use(Moments, "upper", x=lambda x, above: x[above], y=lambda y, above: y[above], worked=False)
+full = limits.use(Moments, "full", x="x", y="y", worked=False)
 
 limits.ask(
     lower.r,
     "The correlation $r$ for only the rows with $x$ from {{ x[0] }} to {{ x_limit }}, both included.",
-    "These {{ below.sum() }} rows are measured from their own means. A rising line describes them well.",
+    worked_r("lower", "r_lower", "Use the first {{ below.sum() }} rows.", "A rising line describes them well."),
     name="r_lower",
 )
 limits.ask(
     upper.r,
     "The correlation $r$ for only the rows with $x$ from {{ x_limit }} to {{ x[-1] }}, both included.",
-    "In this range, the same two variables follow a falling line.",
+    worked_r("upper", "r_upper", "Use the last {{ above.sum() }} rows.", "Here the points follow a falling line."),
     name="r_upper",
 )
 limits.ask(
     full.r,
     "The correlation $r$ for all the rows, with $x$ from {{ x[0] }} to {{ x[-1] }}.",
-    "The positive and negative products of deviations largely cancel.",
+    worked_r("full", "r_full", "Use all {{ len(x) }} rows.", "The positive and negative products largely cancel."),
     name="r_full",
 )
 
@@ -78,11 +78,10 @@ def relation() -> dict[Option, bool]:
     """Which statement describes the whole range of the table?
     ---
     {{ scatter(x, y, lines=[(full_y_bar - full_sxy / full_sxx * full_x_bar, full_sxy / full_sxx)],
-               xlabel=story.x, ylabel=story.y,
-               alt="The points rise and then fall in an arch. The least-squares line through them is nearly flat.") }}
+               xlabel=story.x, ylabel=story.y, alt="An arch of points, with a nearly flat least-squares line.") }}
 
-    The points follow an arch closely, so $x$ says a great deal about $y$. But the best straight line is nearly
-    flat. A correlation near zero means little *linear* relation, which is not the same as no relation.
+    The points rise and then fall, so a curve, or one line for each half, predicts $y$ well. The best single line
+    is nearly flat. A correlation near zero means little *linear* relation, which is not the same as no relation.
     """
     return only("curved", RELATIONS)
 
@@ -92,10 +91,9 @@ def explanation(x_limit: float) -> str:
     """Explain why the correlation for $x$ up to {{ x_limit }} differs from the correlation for all the rows. What
     would somebody get wrong who had seen only one of the two numbers?"""
     return (
-        f"Up to about {x_limit}, $y$ rises with $x$, so a line fits well and $r$ is high. "
-        "After that it falls. Over the whole range the rise and the fall largely cancel, and $r$, which measures only "
-        "linear association, is small. The first number alone suggests that the rise goes on. The second alone "
-        "suggests that the variables are unrelated. Both conclusions are wrong, as a plot shows."
+        f"Up to about {x_limit}, $y$ rises with $x$, so $r$ is high. Then $y$ falls, and over the whole range the "
+        "rise and the fall largely cancel: $r$ measures only linear association. The first number alone wrongly "
+        "suggests that the rise goes on, and the second that the variables are unrelated."
     )
 
 

@@ -67,10 +67,10 @@ table.ask(both.x_bar, "The mean of $X$.", r"$\bar X = ({{ x|terms }}) / 4 = {{ x
 table.ask(
     both.dy,
     r"The whole column $Y - \bar Y$, from top to bottom.",
-    "Take {{ y_bar }} from each $Y$. Deviations from a mean always sum to zero, which is a useful check.",
+    "Subtract {{ y_bar }} from each $Y$. Deviations from a mean always sum to zero, which is a useful check.",
     shown=2,
 )
-table.ask(both.dx, r"The whole column $X - \bar X$.", "Take {{ x_bar }} from each $X$.", shown=2)
+table.ask(both.dx, r"The whole column $X - \bar X$.", "Subtract {{ x_bar }} from each $X$.", shown=2)
 table.ask(
     both.dy2,
     r"The whole column $(Y - \bar Y)^2$.",

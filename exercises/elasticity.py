@@ -53,7 +53,7 @@ log_p = curve.step("log_p", lambda price: np.log(price))
 
 @curve.step
 def log_q(quantity: Vector) -> Vector:
-    r"""Write $x = \ln P$ and $y = \ln Q$. In logs, the points lie close to a straight line.
+    r"""Write $x = \ln P$ and $y = \ln Q$, and fit $\hat y = a + bx$. The points lie close to this line.
 
     {{ scatter(log_p, log_q, lines=[(log_alpha, elasticity)], xlabel="ln P", ylabel="ln Q",
                alt="Log quantity against log price, with the falling least-squares line.") }}
@@ -66,7 +66,7 @@ line.reword("x_on_y", r"You regressed $\ln P$ on $\ln Q$. Quantity is the depend
 elasticity = curve.ask(
     line.b,
     r"The estimated elasticity $\hat\beta$, with its sign.",
-    "The slope in logs is the elasticity. It is negative, so demand slopes downward.",
+    r"The slope in logs is the elasticity, so $\hat\beta = b$. It is negative: demand slopes downward.",
     name="elasticity",
 )
 curve.ask(line.a, r"The intercept of that line, which estimates $\ln \alpha$.", name="log_alpha")
@@ -100,7 +100,7 @@ def demand(elasticity: float) -> str:
     return "elastic" if abs(elasticity) > 1 else "inelastic"
 
 
-BASE_10 = "You used logs to base 10. The slope survives that, but the intercept does not: use `np.log`."
+BASE_10 = "You used logs to base 10. That gives the same slope but a different intercept. Use `np.log`."
 log_p.slip("base_10_logs", lambda price: np.log10(price), BASE_10)
 log_q.slip("base_10_logs", lambda quantity: np.log10(quantity))
 log_p.slip("levels_for_logs", lambda price: price, "You regressed $Q$ on $P$. An elasticity needs both in logs.")

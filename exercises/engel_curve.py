@@ -41,12 +41,12 @@ def budgets(rng: Generator, n: int = 40) -> Givens:
     check_size(n, 10, 200)
     rows = rng.choice(households(), n, replace=False)
     # Inside the sample's own range, so that the prediction is no extrapolation.
-    income = round(rng.uniform(*np.quantile(rows[:, 0], [0.15, 0.85])), -1)
+    income = round(rng.uniform(*np.quantile(rows[:, 0], [0.05, 0.95])), -1)
     story = {"intro": one_of(rng, INTROS), "poorer": bool(rng.integers(2))}
-    return survey(story, rows, int(rng.integers(6, 13)), int(income))
+    return survey(story, rows, rng.integers(70, 131) / 10, int(income))
 
 
-def survey(story: Words, rows: Vector, change_pct: int, income: int) -> Givens:
+def survey(story: Words, rows: Vector, change_pct: float, income: int) -> Givens:
     data = dict(zip(("income", "food"), measured(rows, 2).T, strict=True))
     return {"story": story, "data": data, "income_change_pct": change_pct, "family_income": income}
 
@@ -57,14 +57,16 @@ engel = Exercise(
     draw=budgets,
     classic=lambda: survey({"intro": INTROS[0]}, households(), 10, 1000),
 )
-engel.require(lambda elasticity: 0.73 < elasticity < 0.98)
+engel.require(lambda elasticity, line_a: 0.73 < elasticity < 0.98 and abs(line_a) > 0.1)
+# Near the mean income, a wrong slope gives almost the right prediction.
+engel.require(lambda family_log, line_x_bar: abs(family_log - line_x_bar) > 0.12)
 log_income = engel.step("log_income", lambda income: np.log(income))
 
 
 @engel.step
 def log_food(food: Vector) -> Vector:
-    r"""Write $x = \ln(\text{income})$ and $y = \ln(\text{food})$. Logs draw in the richest households, and turn a
-    curve of constant elasticity into a line.
+    r"""Write $x = \ln(\text{income})$ and $y = \ln(\text{food})$. In logs, the richest households are closer to
+    the rest, and a curve of constant elasticity is a line.
 
     {{ scatter(log_income, log_food, lines=[(line_a, elasticity)], xlabel="ln income", ylabel="ln food",
                alt="Log food spending against log income, with the rising least-squares line.") }}
@@ -88,6 +90,17 @@ engel.ask(
     name="food_change_pct",
 )
 
+
+@engel.require
+def no_form_two_per_cent_off(log_income: Vector, log_food: Vector, elasticity: float, income_change_pct: float) -> bool:
+    """The change has three right forms, each with the exact slope or that of the short formula on rounded means."""
+    x, y, n, change = log_income, log_food, len(log_food), income_change_pct / 100
+    x_bar, y_bar = np.meshgrid(*((v.mean() + np.array([-5e-5, 5e-5])).round(4) for v in (x, y)))  # Down or up.
+    slopes = np.append(elasticity, (x @ y - n * x_bar * y_bar) / (x @ x - n * x_bar**2))
+    forms = np.array([slopes * change, slopes * np.log1p(change), (1 + change) ** slopes - 1])
+    return bool(np.all(abs(abs(forms / (elasticity * change) - 1) - 0.02) > 0.003))
+
+
 family_log = engel.step("family_log", lambda family_income: np.log(family_income))
 # From the means, since the rounding of the intercept and that of the slope largely cancel.
 fitted_log = engel.step(
@@ -101,6 +114,8 @@ def family_food(fitted_log: float) -> float:
     r"""The spending on food, in francs, that the fitted curve gives at an income of {{ family_income }} francs.
     Make no correction for the error variance.
     ---
+    The intercept is $a = \bar y - b \bar x = {{ line_y_bar }} - {{ elasticity }} \times {{ line_x_bar }}
+    \approx {{ line_a }}$.
     The fitted log is ${{ line_a }} + {{ elasticity }} \times \ln {{ family_income }} \approx {{ fitted_log }}$.
     Undo the log: $e^{ {{ fitted_log }} } \approx {{ family_food|n(2) }}$ francs, or
     {{ (100 * family_food / family_income)|n(0) }}% of that income.
@@ -122,7 +137,8 @@ def budget_share(story: Words, elasticity: float) -> dict[Option, bool]:
             sign = -1 if story.get("poorer") else 1
             francs, size = "more" if sign * amount > 0 else "fewer", "greater" if sign * share > 0 else "smaller"
             usual = f"{who} households spend {francs} francs on food, and a {size} share of income."
-            option = Option(f"{amount:+}{share:+}", usual, f"Food takes {francs} francs, and a {size} share of income.")
+            short = f"They spend {francs} francs on food, and a {size} share of income."
+            option = Option(f"{amount:+}{share:+}", usual, short)
             options[option] = amount * elasticity > 0 and share * (elasticity - 1) > 0
     return options
 

@@ -76,12 +76,13 @@ def a(b: float, xs: Vector, ys: Vector) -> float:
     ---
     The intercept is the height of the line at $x = 0$. The plot starts at $x = {{ story.xlim[0] }}$, so it cannot
     be read off the left edge. Start from the middle of the points, near
-    $({{ xs.mean()|n(1) }},\ {{ ys.mean()|n(1) }})$, and follow the slope back to zero:
+    {% set x, y, slope = xs.mean()|round(1), ys.mean()|round(1), b|round(2) -%}
+    $({{ x }},\ {{ y }})$, and follow the slope back to zero:
 
-    $$a \approx {{ ys.mean()|n(1) }} - {{ b|b(2) }} \times {{ xs.mean()|n(1) }} \approx {{ a|n(0) }}$$
+    $$a \approx {{ y }} - {{ slope|b }} \times {{ x }} \approx {{ (y - slope * x)|n(1) }}$$
 
-    Over that distance, a small difference in the slope makes a large one in the intercept. So an intercept
-    that fits your own estimate of the slope counts too.
+    Unrounded values give ${{ a|n(1) }}$. Over that distance, a small difference in the slope makes a large one in
+    the intercept. So an intercept that fits your own estimate of the slope counts too.
     """
     return float(ys.mean() - b * xs.mean())
 

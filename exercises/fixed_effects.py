@@ -25,7 +25,7 @@ def countries_over_time(rng: Generator, countries: int = 3, years: int = 4, bala
     {% if len(x) <= 30 %}{{ table({"Country": country, "Year": year, "$x$": x, "$y$": y}) }}{% endif %}
 
     {{ scatter(x, y, groups=country, xlabel=story.x, ylabel=story.y, size=(560, 340),
-               alt="Scatter plot of y against x, with a colour for each country.") }}
+               alt="Scatter plot of y against x, with a symbol for each country.") }}
 
     The fixed-effects model gives the countries one slope, but each its own intercept:
 
@@ -134,6 +134,11 @@ intercepts.slip(
 )
 intercepts.slip(
     "means_for_intercepts", lambda y_means: y_means, "These are means. An intercept is a height at $x = 0$."
+)
+intercepts.slip(
+    "added_for_subtracted",
+    lambda b_within, x_means, y_means: y_means + b_within * x_means,
+    r"Check the sign in front of $b \bar x_i$. Each country's line must pass through its means.",
 )
 intercepts.slip(
     "pooled_slope_used",

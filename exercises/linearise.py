@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 import numpy as np
 from numpy.random import Generator
 
@@ -28,7 +30,8 @@ def curved_points(rng: Generator, n: int = 12) -> Givens:
                alt="Scatter plot of " ~ story.y ~ " against " ~ story.x ~ ". The points follow a curve.") }}
 
     The points follow a curve, but one of these transformations makes them straight, apart from a little noise.
-    Plot each, compare the $r^2$ of any that look alike, and fit the best by least squares. Logs are natural logs.
+    Plot the points after each transformation, and compare the $r^2$ of any that look alike. Fit the best by least
+    squares. Logs are natural logs.
 
     | Transformation | Line |
     |---|---|
@@ -126,9 +129,16 @@ def straightened_r(x: Vector, y: Vector, fits: dict[str, float]) -> float:
     return moments.correlation(on_scale(x, x_scale), on_scale(y, y_scale))
 
 
+def in_place(rank: int) -> Callable[[dict[str, float]], str]:
+    return lambda fits: sorted(fits, key=fits.__getitem__, reverse=True)[rank]
+
+
+BENT = "The points still bend after this transformation. Find $r^2$ after each one, and compare."
+for rank in range(1, len(TRANSFORMATIONS)):
+    transformation.slip("not_the_straightest", in_place(rank), BENT)
 before.r.slip("r_after_transforming", straightened_r, "You transformed the data first. This part uses them as given.")
 base.slip("base_10_logs", lambda: 10.0, "You used logs to base 10. The question uses natural logs, which are `np.log`.")
-xs.slip("not_transformed", lambda x: x, "You fitted $y$ on $x$ as they stand. Fit the line to the transformed columns.")
+xs.slip("not_transformed", lambda x: x, "You used the original $x$ and $y$. Fit the line to the transformed columns.")
 ys.slip("not_transformed", lambda y: y)
 line.a.slip("log_undone", lambda a, scales: off_scale(a, scales[1]), r"This is $e^a$. Give the line's own intercept.")
 SCALES = (

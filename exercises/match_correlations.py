@@ -90,7 +90,7 @@ def matches(values: list[Option]) -> dict[str, Option]:
 
 @clouds.ask(Pick())
 def strongest(correlations: Vector, values: list[Option]) -> dict[Option, bool]:
-    """Which of these values shows the strongest linear relation?
+    """Which of these values shows the strongest linear relation? The letters may differ from part to part.
     ---
     The sign gives only the direction. The strongest is the furthest from zero, that of plot
     {{ abs(correlations).argmax() + 1 }}.
@@ -100,7 +100,7 @@ def strongest(correlations: Vector, values: list[Option]) -> dict[Option, bool]:
 
 @clouds.ask(Pick())
 def weakest(correlations: Vector, values: list[Option]) -> dict[Option, bool]:
-    """Which of these values shows the weakest linear relation?
+    """Which of these values shows the weakest linear relation? The letters may differ from part to part.
     ---
     The weakest is the nearest to zero, that of plot {{ abs(correlations).argmin() + 1 }}.
     """

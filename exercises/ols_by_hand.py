@@ -51,7 +51,7 @@ by_hand.require(lambda guess_sums: np.abs(guess_sums).min() > 1)
 @by_hand.ask(Function(hidden_points, forbid=FITTING_ROUTINES), weight=3)
 def ols() -> Pair:
     """Write a function that returns the pair `(a, b)` from the raw-sums formulas, without a fitting routine.
-    Its `x` and `y` are NumPy arrays of one length.
+    Its `x` and `y` are NumPy arrays of the same length.
     ---
     Find $b$ first, because $a$ needs it. Take $n$ from the arguments, so that the function works on any data.
     """

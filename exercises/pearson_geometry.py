@@ -30,10 +30,10 @@ vectors.require(lambda story, cosine: story["as_told"] and 0.3 < abs(cosine) < 0
 vectors.ask(
     both.dx,
     "The centred vector $u$, in the table's order.",
-    r"Take $\bar x = {{ all_x_bar }}$ from each $x$. The entries of a centred vector sum to zero.",
+    r"Subtract $\bar x = {{ all_x_bar }}$ from each $x$. The entries of a centred vector sum to zero.",
     name="u",
 )
-vectors.ask(both.dy, "The centred vector $v$.", r"Take $\bar y = {{ all_y_bar }}$ from each $y$.", name="v")
+vectors.ask(both.dy, "The centred vector $v$.", r"Subtract $\bar y = {{ all_y_bar }}$ from each $y$.", name="v")
 vectors.ask(
     both.sxy,
     r"The dot product $u \cdot v$.",
@@ -81,8 +81,7 @@ def angle(radians: float) -> float:
     $\theta = \arccos({{ cosine }}) \approx {{ angle|n(2) }}$ degrees. Two vectors lie in one plane, however many
     dimensions they have. Here is that plane, with both scaled to length 1:
 
-    {% set sine = (1 - cosine ** 2) ** 0.5 -%}
-    {{ scatter([1, cosine], [0, sine], labels=["u", "v"], curve=([1, 0, cosine], [0, 0, sine]),
+    {{ scatter([1, cosine], [0, (1 - cosine ** 2) ** 0.5], labels=["u", "v"], arrows=True,
                xlim=(-1.2, 1.2), ylim=(-0.2, 1.2), size=(488, 298), xlabel="along u", ylabel="at right angles to u",
                alt="The two vectors, at " ~ ("an acute" if cosine > 0 else "an obtuse") ~ " angle.") }}
     """

@@ -101,7 +101,8 @@ population.ask(
     line.a,
     "The intercept $a$ of the sample line.",
     """{{ scatter(x.tolist() + sample_x.tolist(), y.tolist() + sample_y.tolist(), lines=[(alpha, beta), (a, b)],
-               groups=["population (solid line)"] * len(x) + ["sample (dashed line)"] * len(sample_x),
+               groups=["population"] * len(x) + ["sample"] * len(sample_x),
+               line_names=["population line", "sample line"], size=(560, 340),
                xlabel=story.x, ylabel=story.y, alt="The population and the sample, each with its own line.") }}""",
 )
 

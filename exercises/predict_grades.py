@@ -48,8 +48,9 @@ def model(story: Words) -> dict[Option, bool]:
     options = []
     for name, y, x in (("forward", story["second"], story["first"]), ("backward", story["first"], story["second"])):
         equation = rf"\text{{{y}}} = \alpha + \beta \cdot \text{{{x}}}"
-        options.append(Option(name, f"${equation} + u$", f"${equation} + u$ for each student"))
-        options.append(Option(f"{name}_exact", f"${equation}$", f"${equation}$ for each student, exactly"))
+        noisy, exact = f"${equation} + u$", f"${equation}$"
+        options.append(Option(name, noisy, f"{noisy} for each student", f"For every student, {noisy}"))
+        options.append(Option(f"{name}_exact", exact, f"{exact} for each of the students", f"For everyone, {exact}"))
     return only("forward", options)
 
 
@@ -62,7 +63,7 @@ grades.ask(
 grades.ask(
     line.a,
     "The intercept $a$.",
-    """{{ scatter(x, y, lines=[(a, b)], xlabel=story.x, ylabel=story.y,
+    """{{ scatter(x, y, lines=[(a, b)], xlabel=story.x, ylabel=story.y, xlim=(0, 100), ylim=(0, 100),
                alt="A wide cloud of points that rises to the right, with the least-squares line.") }}""",
 )
 

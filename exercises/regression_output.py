@@ -128,20 +128,21 @@ r_squared.route(lambda story, total_ss: 1 - story["residual"] / total_ss)
 mean_square.route(lambda story, n: story["residual"] / (n - 2))
 t.route(lambda story: np.copysign(np.sqrt(story["f"]), story["b"]))
 
-n.slip("df_for_n", lambda n: n - 1, "This counts degrees of freedom. Estimating a mean, or a line, uses some up.")
+n.slip("df_for_n", lambda n: n - 1, "This is a number of degrees of freedom: $n$ minus the number of estimates.")
 n.slip("df_for_n", lambda n: n - 2)
 r_squared.slip("unexplained_share", lambda r_squared: 1 - r_squared, "This is the share that is left unexplained.")
 r_squared.slip(
     "adjusted_copied", lambda story: story["adjusted"], "This is Adjusted R Square, which is a little lower."
 )
 multiple_r.slip("squared_for_root", lambda r_squared: r_squared**2, "You squared R Square, which is a square already.")
-r.slip("sign_dropped", lambda r: abs(r), "A square root does not tell you the sign. Which way does the line slope?")
-t.slip("sign_dropped", lambda t: abs(t))
+multiple_r.slip("negative_root", lambda multiple_r: -multiple_r, "Multiple R is never negative, whatever the slope is.")
+r.slip("sign_dropped", lambda r: -r, "Multiple R gives only the size of $r$. For its sign, look at the slope.")
+t.slip("sign_dropped", lambda t: -t, "A standard error is positive, so $t$ has the sign of the slope.")
 standard_error.slip("root_not_taken", lambda mean_square: mean_square, "This is the mean square. Take its root.")
 COEFFICIENT = "This is the standard error of a coefficient. That of the regression measures the size of the residuals."
 standard_error.slip("error_of_a_coefficient", lambda story: story["se_b"], COEFFICIENT)
 standard_error.slip("error_of_a_coefficient", lambda story: story["se_a"])
-t.slip("upside_down", lambda t: 1 / t, "Your ratio is upside down. $t$ counts standard errors, so they divide.")
+t.slip("upside_down", lambda t: 1 / t, "Your ratio is upside down. The standard error is the denominator of $t$.")
 prediction.slip(
     "coefficients_swapped",
     lambda story, x_new: story["b"] + story["a"] * x_new,

@@ -3,6 +3,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
+from exercises._correlating import worked_r
 from exercises._own_data import Columns, own_or_story
 from exercises._relations import BODIES, WITH_TIES
 from exercises._samples import HEIGHT_AND_WEIGHT, Givens, Words, check_size, one_of, only
@@ -100,28 +101,42 @@ def rank_y(ranking: Callable[[Vector], Vector], y: Vector) -> Vector:
 
 rank_typo = ranked.step("rank_typo", lambda ranking, y_typo: ranking(y_typo), exact=True)
 rho = ranked.ask(
-    ranked.use(Moments, x=rank_x, y=rank_y).r,
+    ranked.use(Moments, "ranks", x=rank_x, y=rank_y, worked=False).r,
     "Spearman's $r_s$ between $x$ and $y$.",
-    "These sums are of the ranks, so this is $r_s$. It measures how steadily $y$ rises or falls, on a line or not.",
+    worked_r("ranks", "rho", "Use the ranks as $x$ and $y$.", "It measures how steadily $y$ rises or falls.", "r_s"),
     name="rho",
 )
-r = ranked.ask(ranked.use(Moments, x="x", y="y").r, "Pearson's $r$ between $x$ and $y$.")
+r = ranked.ask(
+    ranked.use(Moments, "values", x="x", y="y", worked=False).r,
+    "Pearson's $r$ between $x$ and $y$.",
+    worked_r("values", "r", "Use the values of $x$ and $y$, not their ranks."),
+)
 rho_typo = ranked.ask(
-    ranked.use(Moments, x=rank_x, y=rank_typo).r,
+    ranked.use(Moments, "new_ranks", x=rank_x, y=rank_typo, worked=False).r,
     "Spearman's $r_s$ between $x$ and `y_typo`.",
-    """The copy is ranked afresh. Row {{ story.row + 1 }} goes from rank {{ rank_y[story.row] }} to rank {{ len(y) }},
-    and no other rank moves by more than one. So $r_s$ goes from ${{ rho }}$ to ${{ rho_typo }}$.""",
+    worked_r(
+        "new_ranks",
+        "rho_typo",
+        """Rank `y_typo`. Row {{ story.row + 1 }} goes from rank {{ rank_y[story.row] }} to rank {{ len(y) }}, and no
+        other rank moves by more than one. Use the ranks of $x$ and these new ranks.""",
+        symbol="r_s",
+    ),
     name="rho_typo",
 )
 ranked.ask(
-    ranked.use(Moments, x="x", y="y_typo").r,
+    ranked.use(Moments, "typo", x="x", y="y_typo", worked=False).r,
     "Pearson's $r$ between $x$ and `y_typo`.",
-    """{{ scatter(x, y_typo, xlabel=story.x|truncate(60), ylabel="y_typo",
-               alt="Scatter plot of the mistyped copy against x. One point lies far above the rest.") }}
+    worked_r(
+        "typo",
+        "r_typo",
+        "Use the values of $x$ and `y_typo`.",
+        """The outlier enters the sums at its full size. It has moved $r$ by {{ abs(r_typo - r)|n(2) }}, and $r_s$ by
+        {{ abs(rho_typo - rho)|n(2) }}.{% if abs(r_typo - r) <= abs(rho_typo - rho) %} An outlier usually moves $r$
+        more than $r_s$, but not in this sample.{% endif %}
 
-    The outlier enters the sums at its full size. It has moved $r$ by {{ abs(r_typo - r)|n(2) }}, and $r_s$ by
-    {{ abs(rho_typo - rho)|n(2) }}.{% if abs(r_typo - r) <= abs(rho_typo - rho) %} An outlier usually moves $r$ the
-    more of the two, but as this sample shows, not always.{% endif %}""",
+        {{ scatter(x, y_typo, xlabel=story.x|truncate(60), ylabel="y_typo",
+                   alt="Scatter plot of the mistyped copy against x. One point lies far above the rest.") }}""",
+    ),
     name="r_typo",
 )
 

@@ -15,6 +15,7 @@ from markupsafe import escape
 PIXELS_PER_INCH = 96  # As CSS counts them.
 SHARPNESS = 1.5  # Pixels in the file for each on the page.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]  # Safe for colour blindness.
+MARKERS = "os^DvP<"  # One for each colour, so that groups differ in print too.
 LEFT, RIGHT, TOP, BOTTOM = 64, 16, 14, 46
 
 _drawing = threading.RLock()  # Matplotlib's fonts, and the axes that `scatter` keeps, are shared.
@@ -82,19 +83,24 @@ def scatter(
     ylabel: str = "y",
     title: str = "",
     lines: Sequence[Sequence[float]] = (),
+    line_names: Sequence[str] = (),
     curve: tuple[Any, Any] | None = None,
     cross: tuple[float, float] | None = None,
     groups: Any = None,
     labels: Sequence[Any] = (),
+    arrows: bool = False,
     xlim: Sequence[float] | None = None,
     ylim: Sequence[float] | None = None,
     size: tuple[int, int] = (480, 320),
 ) -> str:
-    """`lines` holds (intercept, slope) pairs, and `cross` a point to draw axes through."""
+    """`lines` holds (intercept, slope) pairs, and `cross` a point to draw axes through.
+
+    With `arrows`, each point is a vector from the origin, and the angle between two is marked.
+    """
     from PIL import Image
 
     x, y, (width, height) = np.asarray(x, dtype=float), np.asarray(y, dtype=float), size
-    top = TOP + (18 if title else 0) + (20 if groups is not None else 0)
+    top = TOP + (18 if title else 0) + (20 if groups is not None or line_names else 0)
     across, up = width - LEFT - RIGHT, height - top - BOTTOM
     with _drawing, warnings.catch_warnings(action="ignore"):  # About letters that the font lacks.
         axes = _axes()
@@ -113,34 +119,74 @@ def scatter(
         axes.set_ylabel(ylabel, **words)
         axes.yaxis.set_label_coords(-46 / across, 0.5)
         axes.set_title(title, y=1 + (top - 32) / up, fontweight="bold", **words)
-        _plot_lines(axes, lines, curve, cross)
-        _plot_points(axes, x, y, groups)
-        for label, point in zip(labels, zip(x, y, strict=True), strict=False):
-            axes.annotate(str(label), point, (4, 4), textcoords="offset points", fontsize=9, parse_math=False)
+        named = list(zip(_plot_lines(axes, lines, curve, cross), line_names, strict=False))
+        if arrows:
+            _plot_arrows(axes, x, y)
+        else:
+            named = _plot_points(axes, x, y, groups) + named
+        _add_legend(axes, named)
+        _add_labels(axes, x, y, labels, lines)
         axes.figure.canvas.draw()
         return _image(Image.fromarray(np.asarray(axes.figure.canvas.buffer_rgba())), alt, colours=32)
 
 
-def _plot_lines(axes: Any, lines: Sequence[Sequence[float]], curve: Any, cross: Any) -> None:
+def _plot_lines(axes: Any, lines: Sequence[Sequence[float]], curve: Any, cross: Any) -> list[Any]:
     ends = np.array(axes.get_xlim())
     paths = [(ends, intercept + slope * ends) for intercept, slope in lines] + ([curve] if curve else [])
-    for number, path in enumerate(paths):
-        axes.plot(*path, "--" if number else "-", color="#333333" if number % 2 else "#b3261e", linewidth=1.5)
+    drawn = [
+        axes.plot(*path, "--" if number else "-", color="#333333" if number % 2 else "#b3261e", linewidth=1.5)[0]
+        for number, path in enumerate(paths)
+    ]
     if cross:
         axes.axvline(cross[0], color="#555555", linestyle="--", linewidth=0.8)
         axes.axhline(cross[1], color="#555555", linestyle="--", linewidth=0.8)
+    return drawn
 
 
-def _plot_points(axes: Any, x: Any, y: Any, groups: Any) -> None:
-    members = np.zeros(len(x)) if groups is None else np.asarray(groups)
-    names = list(dict.fromkeys(members.tolist()))
-    style = {"markersize": 6 if len(x) <= 30 else 4.5 if len(x) <= 120 else 3, "alpha": 0.85 if len(x) <= 120 else 0.5}
-    drawn = [
-        axes.plot(x[members == name], y[members == name], "o", color=COLOURS[n % 7], mew=0, clip_on=False, **style)[0]
-        for n, name in enumerate(names)
-    ]
-    if groups is not None:
-        layout = {"ncols": len(names), "handletextpad": 0, "columnspacing": 0.6, "borderpad": 0, "fontsize": 9}
-        legend = axes.legend(drawn, map(str, names), loc=(0, 1.02), frameon=False, **layout)
+def _plot_points(axes: Any, x: Any, y: Any, groups: Any) -> list[tuple[Any, str]]:
+    """Returns each group's entry for the legend."""
+    size, alpha = (6, 0.85) if len(x) <= 30 else (4.5, 0.85) if len(x) <= 120 else (3, 0.5)
+    if groups is None:
+        axes.plot(x, y, "o", color=COLOURS[0], mew=0, markersize=size, alpha=alpha, clip_on=False)
+        return []
+    members, named = np.asarray(groups), []
+    # Outlines, so that one group's point does not hide another's.
+    style = {"fillstyle": "none", "mew": size / 4.5, "markersize": 1.15 * size, "clip_on": False}
+    for n, name in enumerate(dict.fromkeys(members.tolist())):
+        own = members == name
+        named.append((axes.plot(x[own], y[own], MARKERS[n % 7], color=COLOURS[n % 7], **style)[0], str(name)))
+    return named
+
+
+def _plot_arrows(axes: Any, x: Any, y: Any) -> None:
+    style = {"arrowstyle": "-|>", "color": COLOURS[0], "linewidth": 1.5, "shrinkA": 0, "shrinkB": 0}
+    for point in zip(x, y, strict=True):
+        axes.annotate("", point, (0, 0), arrowprops=style, fontsize=16)
+    if len(x) == 2:
+        first, second = x + 1j * y
+        turns = np.angle(first) + np.angle(second * first.conjugate()) * np.linspace(0, 1, 31)
+        arc = 0.3 * min(abs(first), abs(second)) * np.exp(1j * turns)
+        axes.plot(arc.real, arc.imag, color="#333333", linewidth=1)
+        middle = 1.4 * arc[15]
+        axes.text(middle.real, middle.imag, "\N{GREEK SMALL LETTER THETA}", ha="center", va="center", fontsize=10)
+
+
+def _add_legend(axes: Any, named: list[tuple[Any, str]]) -> None:
+    if named:
+        layout = {"ncols": len(named), "handletextpad": 0.3, "columnspacing": 0.6, "borderpad": 0, "fontsize": 9}
+        legend = axes.legend(*zip(*named, strict=True), loc=(0, 1.02), frameon=False, handlelength=1.6, **layout)
         for text in legend.get_texts():
             text.set_parse_math(False)
+
+
+def _add_labels(axes: Any, x: Any, y: Any, labels: Sequence[Any], lines: Sequence[Sequence[float]]) -> None:
+    """Each goes on the side of its point that faces away from the first line."""
+    for label, point in zip(labels, zip(x, y, strict=True), strict=False):
+        above = right = True
+        if len(lines):
+            intercept, slope = lines[0]
+            above = point[1] >= intercept + slope * point[0]
+            right = above != (slope > 0)
+        offset = (3 if right else -3, 3 if above else -3)
+        side = {"ha": "left" if right else "right", "va": "bottom" if above else "top"}
+        axes.annotate(str(label), point, offset, textcoords="offset points", fontsize=9, parse_math=False, **side)

@@ -99,7 +99,7 @@ b.slip("upside_down", lambda b: 1 / b, "Your slope is upside down: it is in unit
 b.slip(
     "coefficients_swapped",
     lambda b, x_bar, y_bar: y_bar - b * x_bar,
-    "You took the intercept for the slope, or the slope for the intercept. `np.polyfit` returns the slope first.",
+    "You exchanged the intercept and the slope. `np.polyfit` returns the slope first.",
     once=True,
 )
 a.slip("coefficients_swapped", lambda sxy, sxx: sxy / sxx, once=True)
@@ -135,5 +135,5 @@ se.slip(
     lambda s2, sxx, x_bar, n: np.sqrt(s2 * (1 / n + x_bar**2 / sxx)),
     "This is the standard error of the intercept. Read the slope's row.",
 )
-se.slip("spread_of_x_misused", lambda s, sxx: s / sxx, r"Check the denominator. It is $\sqrt{S_{xx} }$, a sum's root.")
+se.slip("spread_of_x_misused", lambda s, sxx: s / sxx, r"Check the denominator. It should be $\sqrt{S_{xx} }$.")
 se.slip("spread_of_x_misused", lambda s, sd_x: s / sd_x)

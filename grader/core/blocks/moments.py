@@ -54,7 +54,10 @@ Moments.step("zy", lambda dy, sd_y: dy / sd_y)
 
 @Moments.step(valid=(-1, 1))
 def r(sxy: float, sxx: float, syy: float) -> Any:
-    r"""$r = S_{xy} / \sqrt{S_{xx} S_{yy} } = {{ sxy }} / \sqrt{ {{ sxx }} \times {{ syy }} } \approx {{ r }}$"""
+    r"""With $S_{yy} = \sum (y_i - \bar y)^2 = {{ syy }}$, the correlation is
+
+    $$r = S_{xy} / \sqrt{S_{xx} S_{yy} } = {{ sxy }} / \sqrt{ {{ sxx }} \times {{ syy }} } \approx {{ r }}$$
+    """
     return sxy / np.sqrt(sxx * syy)
 
 
@@ -62,9 +65,9 @@ r.route(lambda cov, sd_x, sd_y: cov / (sd_x * sd_y))
 r.route(lambda cov, var_x, var_y: cov / np.sqrt(var_x * var_y))
 r.route(lambda zx, zy, n: zx @ zy / (n - 1))
 
-dx.slip("mean_minus_value", lambda dx: -dx, "You took each value from the mean. Take the mean from each value.")
+dx.slip("mean_minus_value", lambda dx: -dx, "Your signs are reversed. Subtract the mean from each value.")
 dy.slip("mean_minus_value", lambda dy: -dy)
-dx.slip("not_centred", lambda x: x, "You used the values as they stand. Take the mean from each value first.")
+dx.slip("not_centred", lambda x: x, "You used the original values. Subtract the mean from each value first.")
 dy.slip("not_centred", lambda y: y)
 
 DIVIDED_BY_N = "You divided by $n$, as `np.var` and `np.std` do. A sample variance or covariance divides by $n - 1$."

@@ -67,8 +67,8 @@ t.slip("null_minus_estimate", lambda t: -t, "The sign of $t$ is reversed. Subtra
 t.slip(
     "tested_against_zero", lambda estimate, se: estimate / se, "Software's $t$ tests zero. Use this test's null value."
 )
-t.slip("t_upside_down", lambda t: 1 / t, "Your ratio is upside down. $t$ counts standard errors, so they divide.")
-degrees.slip("normal_for_t", lambda: np.inf, "You used the normal distribution. An estimated variance calls for $t$.")
+t.slip("t_upside_down", lambda t: 1 / t, "Your ratio is upside down. The standard error is the denominator of $t$.")
+degrees.slip("normal_for_t", lambda: np.inf, "You used the normal distribution. With an estimated variance, use $t$.")
 tails.slip("one_tail", lambda: 1, "You used one tail of the distribution. Here both sides of the null value count.")
 
 p.slip("cdf_for_p", lambda tail: 1 - tail, "This is the area below $t$. A $p$-value is the area in the two tails.")
@@ -78,7 +78,7 @@ p.slip("cdf_for_p", lambda tail: 1 - 2 * tail)
 interval.slip(
     "one_standard_error",
     lambda estimate, se: np.array([estimate - se, estimate + se]),
-    "You went one standard error each way. How many are needed for this level of confidence?",
+    "Your margin is one standard error. How many are needed for this level of confidence?",
 )
 interval.slip(
     "round_critical_value",
