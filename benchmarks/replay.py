@@ -10,6 +10,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -24,7 +25,7 @@ SAME, UNACCOUNTED = "The same status and score", "UNACCOUNTED"
 Parts = dict[str, PartResult]
 
 
-def reason(variant: Variant, part: str, answer: object, old: Parts, new: Parts) -> str:
+def reason(variant: Variant, part: str, answer: Any, old: Parts, new: Parts) -> str:
     """Judged from the two sets of results and the true values, without asking the marker."""
     was, now = old[part], new[part]
     if (was.status, was.score) == (now.status, now.score):

@@ -7,12 +7,16 @@ import subprocess
 import sys
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import nbclient
 import nbformat
 import pytest
 
+from grader import Exercise
+from grader.core.drawing import draw
 from grader.course import bank
 from grader.course.assignment import read_assignment
+from grader.course.question import Question
 from grader.demo import classroom
 from grader.files import write
 from grader.paths import BUILTIN
@@ -174,3 +178,21 @@ def test_the_two_ready_assignments_cover_the_bank():
 def test_the_gallery_is_current():
     page = runpy.run_path(str(DOCS / "make_gallery.py"))["gallery"]()
     assert page == (DOCS / "gallery.md").read_text(encoding="utf-8"), "run: python docs/make_gallery.py"
+
+
+def test_each_student_gets_a_pyplot_figure_with_their_own_points_alone():
+    def points(rng):
+        """{{ figure(plot, alt="The points.") }}"""
+        return {"x": rng.normal(size=5).round(2)}
+
+    def plot(x):
+        plt.scatter(x, x)
+        return plt.gcf()
+
+    exercise = Exercise("plotted", draw=points)
+    exercise.step(plot)
+    exercise.ask(exercise.step("total", lambda x: x.sum()), "The sum.")
+    first, second = (draw(exercise, seed) for seed in range(2))
+    assert [len(variant.value("plot").axes[0].collections) for variant in (first, second)] == [1, 1]
+    assert 'src="data:image/png' in Question(first).text
+    assert plt.get_fignums() == []

@@ -93,7 +93,8 @@ def test_difficulty_and_discrimination_agree_with_scipy(simulated):
     for own, part in zip(scores.T, results[0].parts, strict=True):
         figures = tally.parts[part.question, part.part]
         assert figures.facility == pytest.approx(own.mean() / part.possible)
-        assert figures.discrimination == pytest.approx(stats.pearsonr(own, scores.sum(axis=1) - own).statistic)
+        with_the_rest = stats.pearsonr(own, scores.sum(axis=1) - own).statistic if np.ptp(own) else None
+        assert figures.discrimination == pytest.approx(with_the_rest)
 
 
 def record(student, wrong=(), right=()):

@@ -11,7 +11,7 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
-from grader import Exercise, audit
+from grader import Exercise, Model, audit
 from grader.core.drawing import Request, draw
 from grader.core.givens import thawed
 from grader.course.question import Question
@@ -78,12 +78,12 @@ def test_labelled_numbers_match_by_label_in_any_order_or_spelling(variant, stude
 
 def test_the_right_values_under_the_wrong_labels_earn_nothing():
     two = Exercise("two", draw=lambda rng: {})
-    two.ask(two.step("b", lambda: pd.Series({"educ": 0.08, "exper": 0.02})), "The slopes.")
+    two.ask(two.step("b", lambda: pd.Series({"educ": 0.08123, "exper": 0.02345})), "The slopes.")
     variant = draw(two, 0)
     assert "`educ`, `exper`" in Question(variant).parts["b"].listing
-    assert brief(variant, {"b": pd.Series({"exper": 0.02, "educ": 0.08})})["b"] == CORRECT
-    assert brief(variant, {"b": pd.Series({"exper": 0.08, "educ": 0.02})})["b"] == ("wrong", 0, "entries_swapped")
-    assert brief(variant, {"b": {"exper": 0.02}})["b"] == ("wrong", 0.5, "")
+    assert brief(variant, {"b": pd.Series({"exper": 0.02345, "educ": 0.08123})})["b"] == CORRECT
+    assert brief(variant, {"b": pd.Series({"exper": 0.08123, "educ": 0.02345})})["b"] == ("wrong", 0, "entries_swapped")
+    assert brief(variant, {"b": {"exper": 0.02345}})["b"] == ("wrong", 0.5, "labels_missing")
 
 
 def test_small_values_generate_as_they_are_and_four_place_coefficients_predict_rightly():
@@ -191,7 +191,8 @@ def test_the_documented_regression_exercise(tmp_path):
     course.generate()
     formulas = {
         "q1_by_region": "q1_by_region = q1_data.groupby('region').wage.agg(['mean', 'count']).reset_index()",
-        "q1_coefficients": "import statsmodels.formula.api as smf\nfit = smf.ols('np.log(wage) ~ exper + educ', q1_data).fit()"
+        "q1_coefficients": "import statsmodels.formula.api as smf\n"
+        "fit = smf.ols('np.log(wage) ~ exper + educ', q1_data).fit()"
         "\nq1_coefficients = pd.DataFrame({'se': fit.bse, 'coef': fit.params})",
         "q1_p_educ": "q1_p_educ = '< 0.001'",
         "q1_log_wage": "q1_log_wage = fit.params.round(4) @ [1, 10, 12]",
@@ -212,3 +213,99 @@ def test_the_documented_regression_exercise(tmp_path):
     assert [(row["score"], row["flags"]) for row in course.grade().values()] == [("4", ""), ("4", ""), ("3", "")]
     assert course.parts("slipping")["q1_by_region"]["diagnosis"] == "missing_as_zero"
     assert not any("differs from what you were given" in course.feedback(each) for each in ("formulas", "arrays"))
+
+
+def asking(value):
+    one = Exercise("one", draw=lambda rng: {})
+    one.ask(one.step("part", lambda: value), "The values.")
+    return draw(one, 0)
+
+
+def series(*labels):
+    return pd.Series([1.2345, 6.7891, 3.4567, 9.8765][: len(labels)], list(labels))
+
+
+QUARTERS = pd.period_range("2021Q1", periods=2, freq="Q")
+TWO_KEYS = series(*"abcd").set_axis(pd.MultiIndex.from_product([["low", "high"], [0, 1]]))
+
+
+@pytest.mark.parametrize(
+    ("asked", "given"),
+    [
+        (["C(region)[T.south]", "C(region)[T.west]"], ["south", "west"]),
+        (["C(region)[T.south]", "C(region)[T.west]"], ["region_south[T.True]", "region_west[T.True]"]),
+        (["female", "educ"], ["C(female)[T.1]", "educ"]),
+        (["np.log(price)", "np.log(income)"], ["ln_price", "lincome"]),
+        (["np.log(price)", "np.log(income)"], ["price", "np.log10(income)"]),
+        (["lprice", "lincome"], ["np.log(price)", "np.log(income)"]),
+        (["exper", "I(exper ** 2)"], ["exper", "exper_sq"]),
+        (["count", "mean", "std"], ["n", "avg", "sd"]),
+        (["coef", "se"], ["Coefficient", "Std. Error"]),
+        (QUARTERS, ["Q1", "Q2"]),
+        (QUARTERS, pd.to_datetime(["2021-03-31", "2021-06-30"])),
+        (["2021", "2022"], pd.to_datetime(["2021-12-31", "2022-12-31"])),
+        (["0", "1"], ["no", "yes"]),
+    ],
+)
+def test_a_students_own_names_for_the_labels_are_understood(asked, given):
+    assert brief(asking(series(*asked)), {"part": series(*given).iloc[::-1]}) == {"part": CORRECT}
+
+
+@pytest.mark.parametrize(
+    ("asked", "given", "credit"),
+    [
+        (["C(region)[T.south]", "female", "educ"], ["C(region)[T.north]", "male", "educ"], 0.333),
+        (["count", "mean", "std"], ["count", "median", "var"], 0.333),
+        (["2021", "2022"], ["2011", "2012"], 0),
+        (["0", "1"], ["repaid", "defaulted"], 0),
+    ],
+)
+def test_other_names_are_never_matched_by_position(asked, given, credit):
+    verdict = marked(asking(series(*asked)), {"part": series(*given)})["part"]
+    assert (round(verdict.credit, 3), verdict.diagnosis) == (credit, "labels_missing")
+    assert "Expected a value labelled" in verdict.detail
+
+
+def test_long_and_wide_tables_and_either_order_of_levels_are_the_same():
+    for answer in (TWO_KEYS.unstack(), TWO_KEYS.unstack().T, TWO_KEYS.swaplevel().sort_index()):
+        assert brief(asking(TWO_KEYS), {"part": answer}) == {"part": CORRECT}
+    assert brief(asking(TWO_KEYS.unstack()), {"part": TWO_KEYS}) == {"part": CORRECT}
+    assert brief(asking(series(*QUARTERS)), {"part": series(*QUARTERS).reset_index()}) == {"part": CORRECT}
+
+
+def test_an_arrays_row_numbers_are_not_taken_for_labels():
+    table = pd.DataFrame({"a": [1.25, 2.5, 7.75], "b": [3.5, 9.25, 4.5]}, pd.Index([1, 2, 3], name="group"))
+    assert brief(asking(table), {"part": table.to_numpy()}) == {"part": CORRECT}
+
+
+def test_a_printed_standard_error_that_ends_in_zero_has_too_few_digits():
+    variant = asking({"a": 0.059514, "b": 1.23456})
+    assert brief(variant, {"part": {"a": 0.060, "b": 1.2346}}) == {"part": ("wrong", 0.75, "too_few_decimals")}
+
+
+def test_a_model_without_one_regressor_is_named_once():
+    wages = Exercise("wages", draw=workers)
+    model = wages.use(Model, formula="wage ~ educ + np.log(exper + 1) + C(g)")
+    wages.ask(model.summary, "The table.")
+    wages.ask(model.t_values, "Each t.")
+    wages.ask(wages.step("return_pct", lambda summary: 100 * summary.coef["educ"]), "The return.")
+    variant = draw(wages, 0)
+    fit = smf.ols("wage ~ educ + np.log(exper + 1)", variant.value("data")).fit()
+    table = pd.DataFrame({"coef": fit.params, "se": fit.bse})
+    verdicts = brief(variant, {"summary": table, "t_values": fit.tvalues, "return_pct": 100 * fit.params["educ"]})
+    assert [verdicts[part][::2] for part in verdicts] == [("wrong", "regressor_left_out"), *[("carried", "")] * 2]
+
+
+def test_the_number_of_rows_does_not_vouch_for_invented_coefficients():
+    counted = Exercise("counted", draw=workers)
+    counted.step("fit", lambda data: smf.ols("wage ~ educ", data).fit())
+    for name, rule in {
+        "n": lambda fit: fit.nobs,
+        "df": lambda fit: fit.df_resid,
+        "b": lambda fit: fit.params["educ"],
+    }.items():
+        counted.ask(counted.step(name, rule), "A number.")
+    counted.ask(counted.step("in_pct", lambda b: 100 * np.expm1(b)), "The return.")
+    classmates = [draw(counted, seed) for seed in (1, 2)]
+    verdicts = brief(draw(counted, 0), {"n": 120, "df": 118, "b": 0.11, "in_pct": 11.6278}, classmates=classmates)
+    assert verdicts["in_pct"] == ("wrong", 0, "not_carried")

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader import Choice, Exercise, PValue
-from grader.core.drawing import draw
+from grader.core.drawing import Request, draw
 from grader.core.marking import mark_question
 from grader.core.plain import plain
 from grader.course import bank
@@ -113,7 +113,7 @@ def test_one_more_wrong_answer_takes_nothing_away():
 
 def test_invalid_and_trivial_values_are_never_carried():
     assert table(y_bar=8, var_x=1, sd_x=1)["sd_x"] == WRONG
-    assert table(y_bar=8, x_bar=0, dx=[10, -2, 7, 1])["dx"] == WRONG
+    assert table(y_bar=8, x_bar=0, dx=[10, -2, 7, 1])["dx"] == ("wrong", 0, "not_centred")
     assert table(y_bar=8, sd_x=-5, r=0.7407) == {"y_bar": CORRECT, "sd_x": ("wrong", 0, "impossible"), "r": WRONG}
     assert table(cov=-48, r=-2.0284)["r"] == ("wrong", 0, "impossible")
     assert mark("unit-conversion", r_new=0.8632, b=0, b_new_x=0)["b_new_x"] == WRONG
@@ -208,7 +208,9 @@ def test_invention_earns_at_most_half():
 
     test, b, se = classic("slope-inference"), 3.2157, 0.032157
     answers = {"b": b, "se": se, "t": 100, "p": 0, "interval": [b - 2.2281 * se, b + 2.2281 * se], "reject": "yes"}
-    assert points(test, marked(test, answers)) == 3.5  # The slope, the decision, which is right, and half of 3.
+    verdicts = brief(test, answers)
+    assert [verdicts[part] for part in ("t", "interval")] == [HALF_CARRIED] * 2
+    assert [verdicts[part] for part in ("p", "reject")] == [CORRECT] * 2  # The true p is below 0.001 too.
 
 
 def test_a_small_number_is_asked_in_figures_and_one_as_summary_prints_it_earns_some():
@@ -297,3 +299,12 @@ def test_marking_never_raises(name, values, seed):
     for verdict in mark_question(variant, answers).values():
         assert 0 <= verdict.credit <= 1
         assert verdict.credit == 0 or verdict.status in ("correct", "carried", "wrong")
+
+
+def test_an_answer_that_follows_on_nobody_elses_data_shows_own_work():
+    own, *classmates = (draw(bank.load("ols-line"), seed, Request(parts=["b", "a"])) for seed in range(6))
+    b = round(own.value("b") * 1.13, 4)
+    mistaken = {"b": b, "a": round(own.value("y").mean() - b * own.value("x").mean(), 4)}
+    assert brief(own, mistaken, classmates=classmates) == {"b": ("wrong", 0, ""), "a": ("carried", 1, "")}
+    # A classmate with the very same means could have been copied from.
+    assert brief(own, mistaken, classmates=[*classmates, own])["a"] == ("wrong", 0, "not_carried")

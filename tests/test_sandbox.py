@@ -26,7 +26,7 @@ GUARDS = {
     "read": "open(SECRET).read()",
     "list": "os.listdir(os.path.dirname(SECRET))",
     "solutions": f"open({str(BUILTIN / 'solutions' / 'moments.py')!r}).read()",
-    "engine": f"open({str(PACKAGE / 'bank.py')!r}).read()",
+    "engine": f"open({str(PACKAGE / 'course' / 'bank.py')!r}).read()",
     "write": "open(SECRET + '.new', 'w')",
     "append": "open(SECRET, 'a')",
     "truncate": "os.truncate(SECRET, 3)",

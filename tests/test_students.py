@@ -31,6 +31,11 @@ def variants_of(name, count=VARIANTS):
     return [draw(bank.load(name), seed) for seed in range(5000, 5000 + count)]
 
 
+def others(own):
+    """Few of the variants that are copied from are among the first, as in a large class."""
+    return (variant for variant in variants_of(own.exercise.name) if variant is not own)
+
+
 def numbers_of(variant):
     return [part for part, kind in variant.parts.items() if isinstance(kind, Numeric)]
 
@@ -51,7 +56,7 @@ def test_a_classmates_numbers_earn_under_four_per_cent():
         credits = [
             (verdict.credit, own.exercise.steps[part].weight)
             for own, other in itertools.pairwise(variants_of(name))
-            for part, verdict in mark_question(own, handed_in(other, solve(other))).items()
+            for part, verdict in mark_question(own, handed_in(other, solve(other)), classmates=others(own)).items()
             if part in numbers_of(own)
         ]
         shares[name] = np.average([credit for credit, _ in credits], weights=[weight for _, weight in credits])

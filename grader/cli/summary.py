@@ -1,6 +1,7 @@
 """Running a batch, and telling the terminal how it went."""
 
 from contextlib import nullcontext
+from textwrap import shorten
 from typing import TYPE_CHECKING
 
 import click
@@ -29,7 +30,7 @@ def run_and_summarise(batch: "Batch") -> "Tally":
     _list(hint, [f"{file}: {reason}" for file, reason in batch.unmatched])
     needed = [f"{package}: needed by {count(number, 'student')}" for package, number in tally.packages.most_common()]
     _list("Missing packages (install them, or use --python, and grade again)", needed)
-    changes = [f"{who}: {_score(was)} -> {_score(now)} ({why:.150})" for who, was, now, why in batch.changes]
+    changes = [f"{who}: {_score(was)} -> {_score(now)} ({shorten(why, 150)})" for who, was, now, why in batch.changes]
     _list(f"Scores that changed (all are in {out / 'changes.csv'})", changes)
     if tally.flags:
         click.echo("Flags: " + ", ".join(f"{flag} {number}" for flag, number in tally.flags.most_common()))

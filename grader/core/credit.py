@@ -1,12 +1,10 @@
 """The one policy that turns explanations into credit."""
 
-import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from grader.core.bands import Basis
 from grader.core.explain import Explanation
-from grader.core.kinds.kind import Evidence
 from grader.core.verdict import Verdict
 
 
@@ -16,10 +14,7 @@ class Policy:
     own_givens: bool = True  # False if the student worked on edited data, or in a classmate's notebook.
 
 
-def credit(
-    explanations: Mapping[str, Explanation], ancestors: Mapping[str, frozenset[str]], policy: Policy
-) -> dict[str, Verdict]:
-    own_work = _shows_own_work(explanations, ancestors)
+def credit(explanations: Mapping[str, Explanation], own_work: bool, policy: Policy) -> dict[str, Verdict]:
     carried = {
         Basis.SOUND: 1.0,
         Basis.EXPLAINED: float(own_work),
@@ -27,17 +22,6 @@ def credit(
         Basis.INVENTED: float(own_work and policy.own_givens) / 2,
     }
     return {part: _verdict(found, carried, own_work, policy) for part, found in explanations.items()}
-
-
-def _shows_own_work(explanations: Mapping[str, Explanation], ancestors: Mapping[str, frozenset[str]]) -> bool:
-    """Copied numbers follow from each other too, so carrying needs a match that is more than chance.
-
-    Two weak matches will do, unless one is worked out from the other and so repeats the same coincidence.
-    """
-    weak = [part for part, found in explanations.items() if found.evidence == Evidence.WEAK]
-    return any(found.evidence == Evidence.STRONG for found in explanations.values()) or any(
-        one not in ancestors[other] and other not in ancestors[one] for one, other in itertools.combinations(weak, 2)
-    )
 
 
 def _verdict(found: Explanation, carried: Mapping[Basis, float], own_work: bool, policy: Policy) -> Verdict:

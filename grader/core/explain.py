@@ -46,6 +46,7 @@ class Explanation:
     shares: dict[Basis, float] = field(default_factory=dict)  # How much of it is right, on each basis.
     lucky: bool = False  # Its share on the true values is no more than chance could give.
     evidence: Evidence = Evidence.NONE
+    follows_to_the_digit: bool = False  # From the student's own numbers, and too closely for chance.
 
 
 def explain(variant: Variant, answers: Mapping[str, Any], margin: float) -> dict[str, Explanation]:
@@ -176,6 +177,7 @@ class _Answer:
         found.evidence = max(found.evidence, *(c.fit.evidence for c in matches if not c.band.typed), Evidence.NONE)
         if follows and max(c.fit.closeness for c in follows) >= max(c.fit.closeness for c in matches):
             found.cause = "follows"
+            found.follows_to_the_digit = any(candidate.fit.evidence == Evidence.STRONG for candidate in follows)
             found.shares |= {max(candidate.band.basis, Basis.EXPLAINED): 1.0 for candidate in follows}
         else:
             named = self._likeliest(afresh)
@@ -229,7 +231,9 @@ class _Answer:
             if any(map(any, followed)):
                 return []  # It comes from an earlier mistake, and all that is new is not seeing that it cannot be.
         # A swap explains two answers at once, and so comes before a coincidence with the first of them.
-        return self._unless_guesswork(slips or self._swap() or ([] if follows else self._common_slips(work)))
+        return self._unless_guesswork(slips) or self._unless_guesswork(
+            self._swap() or ([] if follows else self._common_slips(work))
+        )
 
     def _unless_guesswork(self, slips: list[Candidate]) -> list[Candidate]:
         """A wrong name does more harm than none."""

@@ -5,45 +5,101 @@ from typing import Any
 
 from grader.core.reading import grid_in
 
+USUAL_NAMES = {
+    "intercept": "const constant cons",
+    "1": "true yes",
+    "0": "false no",
+    "coef": "coefs coefficient coefficients estimate estimates params parameter",
+    "se": "bse stderr stderror stderrors standarderror standarderrors",
+    "mean": "avg average",
+    "std": "sd stdev stddev standarddeviation",
+    "var": "variance",
+    "count": "n size",
+}
+_USUAL_NAME = {other: name for name, others in USUAL_NAMES.items() for other in others.split()}
+
 
 def spelling(level: Any) -> str:
-    """One spelling for the names that pandas and statsmodels give the same thing."""
+    """One spelling for the names that pandas, statsmodels and textbooks give the same thing."""
     text = re.sub(r"\b(?:np|numpy)\.|\s", "", str(level))
     text = re.sub(r"\b[CQ]\(['\"]?(\w+)[^\[]*\)", r"\1", text).replace("[T.", "[").casefold()
     text = re.sub(r"(?<=\d)\.0+\b", "", text)
     terms = [re.sub(r"[\[\]()_]+", "_", term).strip("_.") for term in text.split(":")]
     text = ":".join(sorted(terms))
-    return {"const": "intercept", "constant": "intercept", "true": "1", "false": "0"}.get(text, text)
+    return _USUAL_NAME.get(re.sub("[._]", "", text), text) if text[:1].isalpha() else text
 
 
-def _keys(label: Any) -> list[Any]:
-    """From the strictest way to know a label to the loosest, which is by its last level alone."""
-    levels = [str(level) for level in label] if isinstance(label, list) else [str(label)]
-    return [tuple(levels), tuple(map(spelling, levels)), tuple(map(spelling, levels[-1:]))]
+def _other_names(name: str) -> set[str]:
+    """What students write for a label when they have made the column themselves."""
+    base = re.sub(r"(?<=.)_(1|true)$", "", name)  # A dummy that went through a formula.
+    names = {name, base, base.rpartition("_")[2]}  # A dummy without its column's name.
+    if logged := re.fullmatch(r"(?:log\d*|ln)_(.+)", base):
+        names |= {form.format(logged[1]) for form in ("{}", "l{}", "ln{}", "log{}", "{}ln", "{}log")}
+    if squared := re.fullmatch(r"(?:i_)?(.+)\*\*2|power_(.+),2|square_(.+)", base):
+        names |= {f"{''.join(squared.groups(''))}{ending}" for ending in ("2", "sq", "squared")}
+    if period := re.fullmatch(r"(\d{4})(?:q([1-4])|-(0[1-9]|1[0-2])(?:-\d\d)?)", base):
+        year, number = period[1], int(period[2] or period[3])
+        quarter = number if period[2] else (number + 2) // 3
+        names |= {year, str(number), f"q{quarter}", f"{year}q{quarter}", base[:7]}
+    return {each.replace("_", "") for each in names}
+
+
+def levels(label: Any) -> list[str]:
+    return [str(level) for level in label] if isinstance(label, list) else [str(label)]
 
 
 def by_label(wanted: list[Any], given: list[Any]) -> dict[int, int]:
-    """For each wanted label that is among the given ones, its place there."""
+    """For each wanted label that is among the given ones, its place there. The strictest match comes first."""
+
+    def short(label: Any) -> set[Any]:
+        return {"".join(map(spelling, levels(label))).replace("_", "")}
+
+    def others(label: Any) -> set[Any]:
+        return _other_names(spelling("".join(levels(label)[-1:])))
+
+    def exact(label: Any) -> set[Any]:
+        return {tuple(levels(label))}
+
+    def spelt(label: Any) -> set[Any]:
+        return {tuple(map(spelling, levels(label)))}
+
+    def in_any_order(label: Any) -> set[Any]:
+        return {tuple(sorted(map(spelling, levels(label))))}
+
     places: dict[int, int] = {}
-    wanted_keys, given_keys = [list(map(_keys, labels)) for labels in (wanted, given)]
-    for looseness in range(3):
-        holders: dict[Any, list[int]] = {}
-        for place in sorted(set(range(len(given))) - set(places.values())):
-            holders.setdefault(given_keys[place][looseness], []).append(place)
-        for index, keys in enumerate(wanted_keys):
-            if index not in places and len(holders.get(keys[min(looseness, 1)], ())) == 1:
-                places[index] = holders.pop(keys[min(looseness, 1)])[0]
+    for ours, theirs in (*((keys, keys) for keys in (exact, spelt, in_any_order)), (short, others), (others, short)):
+        holders: dict[Any, set[int]] = {}
+        for place in set(range(len(given))) - set(places.values()):
+            for key in theirs(given[place]):
+                holders.setdefault(key, set()).add(place)
+        claims: dict[int, list[int]] = {}
+        for index in set(range(len(wanted))) - set(places):
+            found = set().union(*(holders.get(key, ()) for key in ours(wanted[index])))
+            if len(found) == 1:
+                claims.setdefault(found.pop(), []).append(index)
+        places.update({claimants[0]: place for place, claimants in claims.items() if len(claimants) == 1})
+        if len(places) in (len(wanted), len(given)):
+            break
     return places
 
 
 def arranged(wanted: list[Any], given: list[Any]) -> list[Any]:
-    """The place of each wanted label, or None. Unknown labels, such as x1 and x2, stand for the missing in order."""
+    """The place of each wanted label, or None. Labels that only count, as x1 and x2 or 0 and 1 do, go by position."""
     places = by_label(wanted, given)
+    if len(places) < len(wanted) == len(given) and given == [[str(number)] for number in range(len(given))]:
+        return list(range(len(given)))  # An array's row numbers, of which some only look like labels.
     missing = [index for index in range(len(wanted)) if index not in places]
     unknown = sorted(set(range(len(given))) - set(places.values()))
-    if len(missing) == len(unknown):
+    names = ["".join(levels(given[place])) for place in unknown]
+    counting = [[f"{letter}{first + n}" for n in range(len(names))] for letter in ("", "x", "b") for first in (0, 1)]
+    if len(missing) == len(unknown) and names in counting:
         places.update(zip(missing, unknown))  # noqa: B905
     return [places.get(index) for index in range(len(wanted))]
+
+
+def stacked(rows: list[Any], columns: list[Any]) -> list[Any]:
+    """The labels of a table's cells, row by row, as a Series with both levels has them."""
+    return [levels(row) + levels(column) for row in rows for column in columns]
 
 
 def indexed(rows: list[Any], raw: dict[str, Any]) -> tuple[list[Any], list[Any], list[list[Any]]]:

@@ -1,6 +1,6 @@
 """Marking one question: read each answer, explain it, and then give credit."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +8,8 @@ import numpy as np
 
 from grader.core.credit import Policy, credit
 from grader.core.explain import explain
-from grader.core.reading import Misread, is_blank
+from grader.core.own_work import shows_own_work
+from grader.core.reading import LabelMissing, Misread, is_blank
 from grader.core.tolerance import MARGIN
 from grader.core.variant import Variant
 from grader.core.verdict import Verdict
@@ -22,8 +23,12 @@ def mark_question(
     own_givens: bool = True,
     carry_credit: float = 1.0,
     margin: float = MARGIN,
+    classmates: Iterable[Variant] = (),
 ) -> dict[str, Verdict]:
-    """A verdict for each part, in the handout's order. `raws` holds plain, untrusted values."""
+    """A verdict for each part, in the handout's order. `raws` holds plain, untrusted values.
+
+    `classmates` are other students' variants of the question. They are only read when carrying depends on them.
+    """
     verdicts: dict[str, Verdict] = {}
     answers: dict[str, Any] = {}
     for part, kind in variant.parts.items():
@@ -33,9 +38,22 @@ def mark_question(
         try:
             answer = kind.read(variant.forms[part], raws[part])
         except Misread as error:
-            verdicts[part] = Verdict("unreadable", detail=str(error))
+            verdicts[part] = _misread(Verdict("unreadable"), error)
         else:
             verdicts[part] = Verdict("pending", answer=answer)
             answers |= {} if kind.by_person else {part: answer}
-    credited = credit(explain(variant, answers, margin), variant.exercise.ancestors, Policy(carry_credit, own_givens))
-    return verdicts | {part: replace(verdict, answer=answers[part]) for part, verdict in credited.items()}
+    found = explain(variant, answers, margin)
+    own_work = shows_own_work(variant, answers, found, classmates, margin)
+    for part, verdict in credit(found, own_work, Policy(carry_credit, own_givens)).items():
+        verdicts[part] = replace(verdict, answer=answers[part])
+        if verdict.unexplained and not verdict.diagnosis:
+            try:
+                variant.parts[part].read(variant.forms[part], raws[part], gaps=False)
+            except Misread as error:
+                verdicts[part] = _misread(verdicts[part], error)
+    return verdicts
+
+
+def _misread(verdict: Verdict, error: Misread) -> Verdict:
+    diagnosis = "labels_missing" if isinstance(error, LabelMissing) else ""
+    return replace(verdict, diagnosis=diagnosis, detail=f"{error} {verdict.detail}".strip())

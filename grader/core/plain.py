@@ -115,7 +115,8 @@ def _table(rows: Any, columns: Any, cells: Any) -> dict[str, Any]:
         return {"found": "a table that is too large, or whose rows differ in length"}
 
     def cell(value: Any) -> Any:
-        entry = " ".join(label_of(value)) if hasattr(value, "isoformat") else plain(value, 1)
+        is_label = hasattr(value, "strftime") or hasattr(value, "closed_left")  # A date, a period or a bin.
+        entry = " ".join(label_of(value)) if is_label else plain(value, 1)
         return entry if isinstance(entry, (float, bool, str)) else None
 
     return {

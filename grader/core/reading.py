@@ -11,6 +11,10 @@ class Misread(Exception):
     """Not the kind of value asked for. The message says what was found."""
 
 
+class LabelMissing(Misread):
+    """A label that was asked for is not in the answer, though it may be there under a name that we cannot know."""
+
+
 def is_blank(raw: Any) -> bool:
     entries = raw.get("values") if isinstance(raw, dict) else raw
     if isinstance(entries, list):
@@ -51,7 +55,7 @@ def unlabelled(raw: Any) -> Any:
 def number_in(raw: Any, percent: bool = False) -> float:
     """Text is read where it has one meaning. With `percent`, the answer counts in per cent, so 5% is 5."""
     text = re.sub("[\u2212\u2013]", "-", raw.strip()) if isinstance(raw, str) else ""
-    digits, signs = re.subn(r" ?(%|per ?cent)$", "", text)
+    digits, signs = re.subn(r" ?(%|per ?cent)$", "", re.sub("^([-+]?)[$\u00a3\u20ac] ?", r"\1", text))
     if re.fullmatch(r"[-+]?[1-9]\d{0,2}((,\d{3})+\.\d*|(,\d{3}){2,})", digits):  # 1,234 alone could be 1.234.
         digits = digits.replace(",", "")
     top, slash, bottom = digits.partition("/")

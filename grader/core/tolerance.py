@@ -56,8 +56,12 @@ def decimals_of(given: Any) -> Any:
     return np.where(ends.any(axis=0), ends.argmax(axis=0), np.where(np.isnan(given), 0, 13))
 
 
-def has_enough_figures(given: Any, sizes: Any, decimals: Any) -> Any:
+def figures_of(given: Any) -> Any:
+    """The significant figures that each number shows."""
+    return np.floor(np.log10(np.abs(given))) + 1 + decimals_of(given)
+
+
+def has_enough_figures(given: Any, sizes: Any, decimals: Any, distance: Any) -> Any:
     """Whether a rounded number still says something: two figures, or one as a summary prints it. Anyone can guess 1."""
-    return ((sizes >= 10.0 ** (1 - decimals)) | ((decimals >= PRINTED_PLACES) & (given != 0))) & (
-        np.abs(given) != 1
-    ).any()
+    as_printed = (distance <= 0.5 * 10.0**-PRINTED_PLACES) & (given != 0)  # 0.060 arrives as 0.06.
+    return ((sizes >= 10.0 ** (1 - decimals)) | as_printed) & (np.abs(given) != 1).any()

@@ -3,6 +3,7 @@
 pandas is slow to import and many exercises never use it, so its objects are known by their attributes.
 """
 
+import sys
 from collections.abc import Hashable
 from functools import cache
 from typing import Any
@@ -132,13 +133,24 @@ def fresh(value: Any) -> Any:
     return value
 
 
-def lock(value: Any, depth: int = 2) -> None:
+def set_apart(value: Any) -> None:
+    """Keeps later calls of an author's functions from changing what this one returned."""
+    figure = getattr(value, "figure", None)
+    if not hasattr(figure, "savefig"):
+        _lock(value)
+    elif pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close(figure)  # Or the next student's points would be drawn on top of these.
+
+
+def _lock(value: Any, depth: int = 2) -> None:
     """A fitted model costs too much to copy for each call, so its arrays are made read-only instead."""
-    for inner in getattr(value, "__dict__", {}).values() if depth and not hasattr(value, "memory_usage") else ():
+    if not depth or hasattr(value, "memory_usage"):
+        return
+    for inner in getattr(value, "__dict__", {}).values():
         if isinstance(inner, np.ndarray):
             inner.flags.writeable = False
         else:
-            lock(inner, depth - 1)
+            _lock(inner, depth - 1)
 
 
 def also_by_position(series: Any) -> Any:

@@ -8,11 +8,11 @@ from msgspec import Struct
 
 from grader.core.bands import USUAL_PLACES, Band
 from grader.core.exercise import Exercise
-from grader.core.givens import STORY, TABLE, thawed
+from grader.core.givens import STORY, TABLE, entries_of, thawed
 from grader.core.kinds.kind import Kind, StoredForm
 from grader.core.rule import Rule
 from grader.core.step import Step
-from grader.core.values import fresh, lock
+from grader.core.values import fresh, set_apart
 from grader.core.work import Work
 from grader.errors import did_you_mean
 
@@ -38,6 +38,12 @@ class Variant:
     def handed_out(self) -> dict[str, Any]:
         """The givens that become a student's variables, as plain data."""
         return {name: value for name, value in self.stored.givens.items() if name != STORY}
+
+    @cached_property
+    def most_rows(self) -> int:
+        """The length of the longest list or column among the givens."""
+        lists = (entries_of(value) for name, value in self.inputs.items() if name != STORY)
+        return max((len(entries) for entries in lists if isinstance(entries, list)), default=0)
 
     @cached_property
     def parts(self) -> dict[str, Kind[Any]]:
@@ -92,7 +98,7 @@ class Variant:
         if isinstance(value, float):
             return np.float64(value)  # So that a division by zero gives NaN and not an exception.
         if not isinstance(value, (np.generic, np.ndarray)):
-            lock(value)
+            set_apart(value)
         return step.kind.settle(value, self.stored.forms.get(step.name)) if step and step.kind else value
 
     def places(self, step: Step) -> int | None:

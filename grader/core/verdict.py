@@ -9,8 +9,8 @@ PartStatus = Literal["correct", "carried", "wrong", "missing", "unreadable", "pe
 ADVICE = {
     "too_few_decimals": "The value is right, but it has fewer digits than were asked for.",
     "impossible": "This quantity can never take that value, which is a sign to check the steps before it.",
-    "wrong_sign": "The size is right, but the sign is not. Check the order of each subtraction.",
-    "factor_of_100": "The value is out by a factor of 100. Is it a proportion or a percentage?",
+    "wrong_sign": "The size is right, but the sign is not. Look for the step at which it changed.",
+    "factor_of_100": "The value is 100 times too large or too small. Is it a proportion or a percentage?",
     "squared": "This is the square of the value that was asked for. Is a square root missing?",
     "square_root": "This is the square root of the value that was asked for. Is a square missing?",
     "parts_swapped": "You exchanged this answer with another. Check the order in which your code returns the two.",
@@ -18,6 +18,7 @@ ADVICE = {
     "forbidden_routine": "The question asks you to write this yourself, without a routine that does it for you.",
     "not_carried": "This follows from your earlier answers, but could not be credited automatically. "
     "It is flagged for your instructor.",
+    "labels_missing": "Some of the labels that the question lists are not in your answer.",
     "half_carried": "The method is right, but it starts from an answer that is far off, so it earns half.",
 }
 

@@ -202,5 +202,11 @@ class Coarse(Departure):
     def changes(self, name: str) -> bool:
         return any(self.variant.reference.derive(each)[0].is_small for each in self.variant.exercise.ancestors[name])
 
+    def _departing(self, step: Step) -> list[Band]:
+        """A step that only picks out a small value has not been worked from it, and needs all its figures."""
+        right = self.base.derive(step.name)
+        printed = {band.coarse().identity for band in right if band.is_small}
+        return [band for band in self.by_right_rules(step) if band.identity not in printed] or right
+
     def _offer(self, name: str) -> list[tuple[Band, Choices]]:
         return [(band.coarse(), choices) for band, choices in super()._offer(name)]

@@ -1,6 +1,8 @@
 """A generated sheet, opened: its key together with today's version of each exercise."""
 
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -110,6 +112,13 @@ class Sheet:
         stored = self.student_key(student).questions
         return [self._variant(student, number, each) for number, each in enumerate(stored, 1)]
 
+    def classmates(self, student: str, number: int) -> Iterator[Variant]:
+        """Everybody else's variant of one question."""
+        for other in self.key.students:
+            if other.id != student:
+                with suppress(InputError):  # It is reported when that student is graded.
+                    yield self._variant(other.id, number, self.student_key(other.id).questions[number - 1])
+
     def questions(self, student: str) -> list[Question]:
         return [Question(each, n, self.key.assignment.name) for n, each in enumerate(self.variants(student), 1)]
 
@@ -132,4 +141,5 @@ class Sheet:
 
 
 def _misfit(error: InputError) -> InputError:
-    return InputError(f"{error}\nThe exercise no longer fits what was issued. Undo that edit, or generate a new sheet.")
+    advice = "The exercise no longer fits what was issued. Undo the edit to it or its files, or generate a new sheet."
+    return InputError(f"{error}\n{advice}")

@@ -20,6 +20,7 @@ from grader.results.result import PartResult, Result, Rubric
 from grader.run.job import Job, Run
 
 _NOTHING_TO_RUN = re.compile(r"\s*(?:grader\.check(?:_all)?\([\w'\"]*\)\s*)?")
+_FLAGGED_DIAGNOSES = {"not_carried", "half_carried", "labels_missing"}
 _NOT_FOUND = "(The place for this answer was not found. Look in the notebook itself.)"
 
 
@@ -80,7 +81,7 @@ class SheetMarker:
         for part in result.parts:
             if part.status == "missing":
                 part.detail = causes.why_missing(part.variable)
-        result.flags += sorted({"not_carried", "half_carried"} & {part.diagnosis for part in result.parts})
+        result.flags += sorted(_FLAGGED_DIAGNOSES & {part.diagnosis for part in result.parts})
         if all(part.status == "missing" and not part.detail for part in result.parts):
             result.flags += [] if "other_assignment" in result.flags else ["untouched"]
             result.notes.append("No answer is filled in. Did you hand in the right file, and save it first?")
@@ -91,7 +92,12 @@ class SheetMarker:
         raws = {name: self._raw(part, notebook, run) for name, part in question.parts.items()}
         policy = self.sheet.key.assignment
         verdicts = mark_question(
-            question.variant, raws, own_givens=own_givens, carry_credit=policy.carry_credit, margin=policy.margin
+            question.variant,
+            raws,
+            own_givens=own_givens,
+            carry_credit=policy.carry_credit,
+            margin=policy.margin,
+            classmates=self.sheet.classmates(self.student, question.number),
         )
         if any(verdict.unexplained for verdict in verdicts.values()) and question.givens.keys() & set(run.edited):
             result.flags.append("edited_givens")

@@ -10,6 +10,7 @@ FLAGS = {
     "edited_givens": "The given data were changed and an answer is off, so nothing was carried from that answer.",
     "not_carried": "Answers follow from each other, but none shows work on the student's own data.",
     "half_carried": "Answers follow from an unexplained one that is far from the truth, and so earned half.",
+    "labels_missing": "An answer lacks labels that were asked for. They may be there under the student's own names.",
     "cell_stopped": "A cell hung, crashed or passed a limit. The other cells were run.",
     "unfinished": "The notebook used up its time or attempts before its end. Later answers were not reached.",
     "sandbox_denied": "A cell failed because the sandbox refused it something.",

@@ -21,7 +21,7 @@ def part_result(question: str, part: Part, verdict: Verdict, raw: Any, possible:
     elif verdict.diagnosis:
         result.advice = ADVICE[verdict.diagnosis]
     elif verdict.status == "carried":
-        result.advice = "The method is right. The value is off only because of an earlier answer."
+        result.advice = "This follows from an earlier mistake, which costs marks only once."
     if verdict.status == "pending":
         result.answer = verdict.answer
     elif verdict.status != "missing":
@@ -44,5 +44,5 @@ def _shown(raw: Any) -> str:
     elif isinstance(raw, list):
         text = f"[{', '.join(map(_shown, raw[:MOST_SHOWN]))}]"
     else:
-        text = "..." if raw is None else f"{raw:.10g}" if isinstance(raw, float) else repr(raw)
+        text = "..." if raw is None else f"{raw + 0.0:.10g}" if isinstance(raw, float) else repr(raw)
     return text if len(text) <= MOST_SHOWN else f"{text[:MOST_SHOWN]}…"

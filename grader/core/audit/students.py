@@ -35,10 +35,15 @@ def solve(
     slips: Mapping[str, Rule] | None = None,
     by_hand: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
-    """Every step's value. `rounds` says which are rounded before going on, `slips` which go wrong, and `by_hand`
-    which the student got in a way of their own."""
+    """The value of each step that leads to a part.
+
+    `rounds` says which are rounded before going on, `slips` which go wrong, and `by_hand` which the student got in a
+    way of their own.
+    """
     values: dict[str, Any] = {}
-    for name in variant.exercise.ancestors:
+    ancestors = variant.exercise.ancestors
+    needed = set(variant.exercise.parts).union(*map(ancestors.__getitem__, variant.exercise.parts))  # No figures.
+    for name in filter(needed.__contains__, ancestors):
         step = variant.exercise.steps[name]
         rules = [routes.choice([step.rule, *step.routes]) if routes else step.rule]
         try:

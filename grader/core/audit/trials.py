@@ -114,12 +114,14 @@ def _one_slip(
     wrong = [part for part in changed if verdicts[part].status not in ("correct", "pending")]
     if not wrong:
         return
+    before = exercise.ancestors[wrong[0]]
     root, kind, found = wrong[0], variant.parts[wrong[0]], verdicts[wrong[0]].diagnosis
+    by_author = any(not exercise.steps[name].slips[slip].usual for name in made if name == root or name in before)
     if found == slip:
         named.add(slip)
     elif isinstance(kind, Numeric) and kind.is_wide(variant.forms[root], variant.direct.derive(root)[0]) and not found:
         return  # Two slips fit within a wide tolerance, so the marker names neither and has nothing to carry.
-    elif (isinstance(kind, Numeric) and slip in exercise.own_slips) or not (found or kind.by_chance):
+    elif (isinstance(kind, Numeric) and by_author) or not (found or kind.by_chance):
         yield "slip_not_named", f"{slip} {root}", f"{slip} in {root} is marked as {found or verdicts[root].status}"
     for part in wrong[1:]:
         if part not in made and _should_carry(variant, part, verdicts):

@@ -1,8 +1,12 @@
 """A regression that statsmodels fits from a formula. Rows that lack a value in a column of the formula are left out."""
 
+import re
 from typing import Any
 
 from grader.core.block import Block
+from grader.core.rule import Formula
+
+MOST_TERMS = 6  # Leaving one out is tried for this many, at the cost of a fit each.
 
 Model = Block("formula", data="data")
 
@@ -26,8 +30,9 @@ def fit(formula: str, data: Any) -> Any:
 
 coefficients = Model.step("coefficients", lambda fit: fit.params)
 standard_errors = Model.step("standard_errors", lambda fit: fit.bse, valid=(0, None))
-Model.step("t_values", lambda coefficients, standard_errors: coefficients / standard_errors)
 Model.step("summary", lambda coefficients, standard_errors: coefficients.to_frame("coef").assign(se=standard_errors))
+t_values = Model.step("t_values", lambda coefficients, standard_errors: coefficients / standard_errors)
+t_values.route(lambda summary: summary["coef"] / summary["se"])
 n = Model.step("n", lambda fit: int(fit.nobs), exact=True)
 Model.step("df", lambda fit: int(fit.df_resid), exact=True)
 r_squared = Model.step("r_squared", lambda fit: fit.rsquared, valid=(0, 1))
@@ -56,6 +61,18 @@ def too_many_rows_dropped(formula: str, data: Any) -> Any:
     """You dropped every row with any missing value. Drop only those that lack a value which the model uses."""
     return _ols(formula, data.dropna())
 
+
+def _without_term(number: int) -> Formula:
+    def fit_without(formula: str, data: Any) -> Any:
+        outcome, _, regressors = formula.partition("~")
+        terms = re.split(r"\+(?![^()]*\))", regressors)
+        return _ols(f"{outcome} ~ {' + '.join(['1', *terms[:number], *terms[number + 1 :]])}", data)
+
+    return fit_without
+
+
+for number in range(MOST_TERMS):
+    fit.slip("regressor_left_out", _without_term(number), "Your model lacks one of the regressors in the question.")
 
 n.slip("missing_rows_counted", lambda data: len(data), "You counted every row. The fit leaves out those with a gap.")
 r_squared.slip("adjusted_for_plain", lambda fit: fit.rsquared_adj, "This is the adjusted $R^2$.")

@@ -27,11 +27,12 @@ class ChoiceForm(Form):
 def read_choice(expected: dict[str, Any], raw: Any, gaps: bool) -> Any:
     words, synonyms = expected["words"], expected.get("synonyms", {})
     # These change no meaning, as "not", "less" or "perfectly" would.
-    fillers = r"\b(the|it|it's|is|are|we|i|an?|h_?0|null|hypothesis|lies|line)\b"
+    fillers = r"\b(the|it|it's|is|are|we|i|an?|h_?0|null|hypothesis|lies|line|statistically)\b"
+    endings = r"(?<=\w\w)(wards?|ing|ed|e?s|e)$"
 
     def gist(text: str) -> str:
         bare = re.sub(fillers, " ", text.casefold().replace("\u2080", "0").replace("\u2019", "'"))
-        return " ".join(re.sub(r"(?<=\w\w)(wards?|ed|s)$", "", word) for word in re.findall(r"[\w']+|[<>=+]", bare))
+        return " ".join(re.sub(endings, "", word) for word in re.findall(r"[\w']+|[<>=+]", bare))
 
     def read(entry: Any) -> str:
         text = str(entry).strip() if isinstance(entry, (str, bool)) else ""

@@ -66,7 +66,7 @@ class Function(Kind[FunctionForm]):
             parameter.annotation = None
         return ast.unparse(definition)
 
-    def read(self, form: FunctionForm, raw: Any) -> Any:
+    def read(self, form: FunctionForm, raw: Any, gaps: bool = True) -> Any:
         returned = raw.get("returned") if isinstance(raw, dict) else None
         if not isinstance(returned, list) or len(returned) != len(form.inputs):
             raise Misread(f"Expected a function, but found {describe(raw)}.")

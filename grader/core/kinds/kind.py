@@ -113,9 +113,9 @@ class Kind(Asked, Generic[F]):
     def expected(self, form: F) -> Expected:
         return {}
 
-    def read(self, form: F, raw: Any) -> Any:
-        """Raises Misread."""
-        return type(self).reader(self.expected(form), raw, True)
+    def read(self, form: F, raw: Any, gaps: bool = True) -> Any:
+        """Raises Misread. With `gaps`, entries that cannot be read are None, so that the others still count."""
+        return type(self).reader(self.expected(form), raw, gaps)
 
     def compare(self, form: F, answer: Any, band: Band, margin: float, right: Band | None = None) -> Fit:
         """With `right`, entries that the handout shows may have been copied from there."""

@@ -9,10 +9,11 @@ import numpy as np
 
 from grader.core.bands import Band
 from grader.core.kinds.kind import Expected, StoredForm
-from grader.core.kinds.numeric import Numeric, NumericForm
-from grader.core.labels import arranged, by_label, indexed
+from grader.core.kinds.numeric import Numeric
+from grader.core.kinds.ranged import NumericForm
+from grader.core.labels import arranged, by_label, indexed, stacked
 from grader.core.plain import label_of
-from grader.core.reading import Misread, describe, each_of, grid_in, listed, number_in, single
+from grader.core.reading import LabelMissing, describe, each_of, grid_in, listed, number_in, single
 from grader.core.values import is_labelled, numbers_in
 
 MOST_SWAPPED = 8  # Entries among which every swap of two is tried.
@@ -33,6 +34,8 @@ def read_labelled(expected: dict[str, Any], raw: Any, gaps: bool) -> Any:
             labels, values = rows, [cells[0] for cells in grid]
         elif len(rows) == 1:
             labels, values = columns, grid[0]
+        elif len(wanted[0]) > 1:
+            labels, values = stacked(rows, columns), [cell for cells in grid for cell in cells]
     elif isinstance(raw, dict) and all(isinstance(raw.get(key), list) for key in ("labels", "values")):
         labels, values = raw["labels"][: len(raw["values"])], raw["values"]
     if labels is None or values is None:
@@ -41,7 +44,7 @@ def read_labelled(expected: dict[str, Any], raw: Any, gaps: bool) -> Any:
         places = arranged(wanted, labels)
         missing = [" ".join(wanted[index]) for index, place in enumerate(places) if place is None]
         if missing and (not gaps or len(missing) == len(wanted)):
-            raise Misread(f"Expected a value labelled {missing[0]!r}, but it is not among {describe(raw)}.")
+            raise LabelMissing(f"Expected a value labelled {missing[0]!r}, but it is not among {describe(raw)}.")
         entries = [None if place is None else values[place] for place in places]
     return each_of(lambda entry: number_in(entry, expected.get("percent", False)), entries, gaps)
 

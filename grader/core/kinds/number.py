@@ -7,7 +7,8 @@ import numpy as np
 
 from grader.core.bands import Band
 from grader.core.kinds.kind import Expected
-from grader.core.kinds.numeric import Numeric, NumericForm
+from grader.core.kinds.numeric import Numeric
+from grader.core.kinds.ranged import NumericForm
 from grader.core.reading import each_of, listed, number_in, single
 from grader.core.tolerance import decimals_of
 from grader.core.values import numbers_in
@@ -22,6 +23,8 @@ def read_number(expected: dict[str, Any], raw: Any, gaps: bool) -> Any:
     percent = expected.get("percent", False)
     if "length" not in expected:
         return number_in(single(raw), percent)
+    if isinstance(raw, str) and raw.count(", ") + 1 == expected["length"]:  # Without the space, 1,5 may be 1.5.
+        raw = raw.strip("[]() ").split(", ")
     return each_of(lambda entry: number_in(entry, percent), listed(raw, expected["length"]), gaps)
 
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from grader.core.kinds.kind import Expected
 from grader.core.kinds.labelled import Label, as_code, as_markdown, distinct, labels_of, places_among
-from grader.core.kinds.numeric import Numeric, NumericForm
-from grader.core.labels import arranged, by_label, indexed
-from grader.core.reading import Misread, describe, each_of, grid_in, number_in
+from grader.core.kinds.numeric import Numeric
+from grader.core.kinds.ranged import NumericForm
+from grader.core.labels import arranged, by_label, indexed, stacked
+from grader.core.reading import LabelMissing, Misread, describe, each_of, grid_in, number_in
 from grader.core.values import is_frame, number_columns, numbers_in
 
 
@@ -19,8 +20,14 @@ class TableForm(NumericForm, kw_only=True):
 
 def read_table(expected: dict[str, Any], raw: Any, gaps: bool) -> Any:
     wanted_rows, wanted_columns = expected["rows"], expected["columns"]
-    if isinstance(raw, dict) and len(wanted_columns) == 1 and isinstance(raw.get("values"), list):
-        raw = {"labels": raw.get("labels"), "columns": wanted_columns, "cells": [[value] for value in raw["values"]]}
+    if isinstance(raw, dict) and all(isinstance(raw.get(key), list) for key in ("labels", "values")):
+        values = raw["values"]
+        if len(wanted_columns) == 1:
+            raw = {"labels": raw["labels"], "columns": wanted_columns, "cells": [[value] for value in values]}
+        elif long := by_label(stacked(wanted_rows, wanted_columns), raw["labels"][: len(values)]):
+            found, width = {at: values[place] for at, place in long.items()}, len(wanted_columns)
+            cells = [[found.get(row * width + column) for column in range(width)] for row in range(len(wanted_rows))]
+            raw = {"labels": wanted_rows, "columns": wanted_columns, "cells": cells}
     if not grid_in(raw):
         raise Misread(f"Expected a table, but found {describe(raw)}.")
     rows, columns, grid = indexed(wanted_rows, raw)
@@ -31,10 +38,10 @@ def read_table(expected: dict[str, Any], raw: Any, gaps: bool) -> Any:
     for noun, places, wanted in (("row", down, wanted_rows), ("column", across, wanted_columns)):
         if None in places and (not gaps or set(places) == {None}):
             label = " ".join(wanted[places.index(None)])
-            raise Misread(f"Expected a {noun} labelled {label!r}, but found {describe(raw)} without one.")
-    cells = [None if None in (row, column) else grid[row][column] for row in down for column in across]
+            raise LabelMissing(f"Expected a {noun} labelled {label!r}, but found {describe(raw)} without one.")
+    entries = [None if None in (row, column) else grid[row][column] for row in down for column in across]
     # A cell of the right table may itself be missing, so no check can complain of an empty one.
-    return each_of(lambda cell: number_in(cell, expected.get("percent", False)), cells, True)
+    return each_of(lambda cell: number_in(cell, expected.get("percent", False)), entries, True)
 
 
 def _labels(frame: Any) -> tuple[tuple[Label, ...], tuple[Label, ...]]:
