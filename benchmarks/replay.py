@@ -39,6 +39,9 @@ def reason(variant: Variant, part: str, answer: Any, old: Parts, new: Parts) -> 
     is_list = isinstance(answer, list)
     rules = {
         "Up: within 0.2% of the right value": now.status == "correct" and off <= 0.002,
+        "Up: within 1%, where the short formula on rounded means leads": now.status == "correct"
+        and off <= 0.01
+        and part in variant.exercise.shortcut_reach.get("short_formula", ()),
         "Up: a p-value to three places": now.status == "correct" and part == "p" and off < 0.06,
         "Up: follows from an answer that is now right": now.status == "correct"
         and any(before.status != after.status == "correct" for before, after in earlier),
