@@ -6,6 +6,7 @@ from numpy.random import Generator
 from exercises._elasticity import PercentChange
 from exercises._samples import Givens, Words, check_size, measured, one_of
 from grader import Exercise, Line, Option, Pick
+from solutions import regression
 from solutions.arrays import Vector
 
 # The data are real, so only the reason for looking at them varies.
@@ -57,7 +58,9 @@ engel = Exercise(
     draw=budgets,
     classic=lambda: survey({"intro": INTROS[0]}, households(), 10, 1000),
 )
-engel.require(lambda elasticity, line_a: 0.73 < elasticity < 0.98 and abs(line_a) > 0.1)
+engel.require(lambda elasticity: 0.73 < elasticity < 0.98)
+# An intercept near zero, or near the slope in francs, would make two slips look alike.
+engel.require(lambda line_a, income, food: abs(line_a) > 0.1 and abs(line_a - regression.fit(income, food).b) > 0.03)
 # Near the mean income, a wrong slope gives almost the right prediction.
 engel.require(lambda family_log, line_x_bar: abs(family_log - line_x_bar) > 0.12)
 log_income = engel.step("log_income", lambda income: np.log(income))
@@ -93,12 +96,14 @@ engel.ask(
 
 @engel.require
 def no_form_two_per_cent_off(log_income: Vector, log_food: Vector, elasticity: float, income_change_pct: float) -> bool:
-    """The change has three right forms, each with the exact slope or that of the short formula on rounded means."""
+    """The change's other two forms must lie clear of 98% of the key, even with a slope from the short formula."""
     x, y, n, change = log_income, log_food, len(log_food), income_change_pct / 100
-    x_bar, y_bar = np.meshgrid(*((v.mean() + np.array([-5e-5, 5e-5])).round(4) for v in (x, y)))  # Down or up.
-    slopes = np.append(elasticity, (x @ y - n * x_bar * y_bar) / (x @ x - n * x_bar**2))
-    forms = np.array([slopes * change, slopes * np.log1p(change), (1 + change) ** slopes - 1])
-    return bool(np.all(abs(abs(forms / (elasticity * change) - 1) - 0.02) > 0.003))
+    x_bar, y_bar = means = np.mean([x, y], axis=1).round(4)
+    if abs([np.mean([x, y], axis=1), np.round([x, y], 4).mean(axis=1)] - means).max() > 4.4e-5:
+        return False  # A mean could be rounded either way, which widens the slopes that are accepted.
+    slopes = np.array([elasticity, (x @ y - n * x_bar * y_bar) / (x @ x - n * x_bar**2)])
+    by_logs, by_curve = np.array([slopes * np.log1p(change), (1 + change) ** slopes - 1]) / (elasticity * change)
+    return bool(by_logs.max() < 0.976 and by_curve.min() > 0.984)
 
 
 family_log = engel.step("family_log", lambda family_income: np.log(family_income))
