@@ -59,8 +59,10 @@ engel = Exercise(
     classic=lambda: survey({"intro": INTROS[0]}, households(), 10, 1000),
 )
 engel.require(lambda elasticity: 0.73 < elasticity < 0.98)
-# An intercept near zero, or near the slope in francs, would make two slips look alike.
-engel.require(lambda line_a, income, food: abs(line_a) > 0.1 and abs(line_a - regression.fit(income, food).b) > 0.03)
+# These keep the line through the origin apart from the right one, and the slope in francs apart from other slips.
+engel.step("in_francs", lambda income, food: regression.fit(income, food).b)
+engel.require(lambda line_a, in_francs: abs(line_a) > 0.1 and abs(line_a - in_francs) > 0.03)
+engel.require(lambda line_cov, line_sd_x, in_francs: abs(line_cov / line_sd_x - in_francs) > 0.005)
 # Near the mean income, a wrong slope gives almost the right prediction.
 engel.require(lambda family_log, line_x_bar: abs(family_log - line_x_bar) > 0.12)
 log_income = engel.step("log_income", lambda income: np.log(income))
