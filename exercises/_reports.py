@@ -54,6 +54,7 @@ def reasons(report: Words) -> list[Option]:
             f"Both variables rise when {third} rises.",
             f"The cause is {third}.",
             f"Both {a} and {b} depend on {third}.",
+            was=f"Each of the two goes up with {third}.",
         ),
         Option(
             "trend",

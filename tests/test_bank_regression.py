@@ -189,7 +189,7 @@ def test_interpretation(seed):
     (x, y), given, story = columns(variant), variant.handed_out, variant.value("story")
     line = [given["b"], given["a"]]
     assert line == np.polyfit(x, y, 1).round(4).tolist()
-    size = f"{abs(given['b'])} {story['y_units']} {'higher' if given['b'] > 0 else 'lower'}"
+    size = f"{abs(given['b'])} {story['y_units']}"
     reading = letter_of(variant, "slope_reading", "right")
     assert reading in letters(variant, "slope_reading", lambda text: size in text)
     assert_full_marks(

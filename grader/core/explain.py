@@ -182,7 +182,7 @@ class _Answer:
         else:
             named = self._likeliest(afresh)
             found.cause, found.declared = "slip", bool(named and named.declared)
-            found.diagnosis = named.slip if named else "too_few_decimals"
+            found.diagnosis = named.slip if named else "" if afresh else "too_few_decimals"
         return found
 
     def _diagnosed(self, found: Explanation) -> Explanation:
@@ -198,6 +198,8 @@ class _Answer:
 
     def _likeliest(self, slips: list[Candidate]) -> Candidate | None:
         """The nearest fit; then one made in this very step; then the author's, whose wording suits the story."""
+        if len({slip.slip for slip in slips}) > 1 and self.kind.is_wide(self.form, self._true[0].band):
+            return None  # A choice among them would be a guess.
         here, own = self.step.slips, self.variant.exercise.own_slips
         return max(slips, key=lambda slip: (slip.fit.closeness, slip.slip in here, slip.slip in own), default=None)
 
@@ -239,9 +241,8 @@ class _Answer:
         """A wrong name does more harm than none."""
         here = self.step.slips
         if self.kind.is_wide(self.form, self._true[0].band):
-            # So many methods land in a wide tolerance that only this step's own slip counts, and only if it is alone.
-            slips = [slip for slip in slips if slip.declared and (slip.slip in here or slip.follows)]
-            return slips if len({slip.slip for slip in slips}) == 1 else []
+            # So many methods land in a wide tolerance that only this step's own slips count.
+            return [slip for slip in slips if slip.declared and (slip.slip in here or slip.follows)]
         if self.kind.is_guess(self.form, self.answer):
             slips = [slip for slip in slips if slip.declared]
         rough = any(candidate.fit.closeness == Closeness.ROUGH for candidate in self._true)

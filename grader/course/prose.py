@@ -82,7 +82,8 @@ class Prose:
         exercise, parts = self.variant.exercise, self.variant.parts
         on_any_route = set(parts).union(*(exercise.ancestors[part] for part in parts))
         on_main_route = set(parts).union(*(exercise.main_ancestors[part] for part in parts))
-        return [n for n in exercise.ancestors if n in (on_main_route if exercise.steps[n].from_block else on_any_route)]
+        order = exercise.main_ancestors
+        return [name for name in order if name in (on_main_route if exercise.steps[name].from_block else on_any_route)]
 
     def working(self, name: str) -> str:
         variant = self.variant

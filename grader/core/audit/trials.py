@@ -120,7 +120,7 @@ def _one_slip(
     if found == slip:
         named.add(slip)
     elif isinstance(kind, Numeric) and kind.is_wide(variant.forms[root], variant.direct.derive(root)[0]) and not found:
-        return  # Two slips fit within a wide tolerance, so the marker names neither and has nothing to carry.
+        return  # Two slips fit within a wide tolerance, so the marker names neither.
     elif (isinstance(kind, Numeric) and by_author) or not (found or kind.by_chance):
         yield "slip_not_named", f"{slip} {root}", f"{slip} in {root} is marked as {found or verdicts[root].status}"
     for part in wrong[1:]:
