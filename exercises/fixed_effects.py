@@ -47,7 +47,7 @@ fixed = Exercise(
 own = fixed.use(Within, "own")
 pooled = fixed.use(Line, x="x", y="y")
 pooled.reword("no_constant", name="no_intercept")
-fixed.require(lambda b_within, b_pooled: abs(b_pooled - b_within) > 0.25 * abs(b_within))
+fixed.require(lambda b_within, b_pooled: abs(b_pooled - b_within) > 0.25 * abs(b_within) and abs(b_pooled) > 0.06)
 
 fixed.ask(own.x_means, r"Each country's mean of $x$ over its own years, $\bar x_i$, in the order {{ own_names }}.")
 fixed.ask(own.y_means, r"Each country's mean of $y$ over its own years, $\bar y_i$, in the order {{ own_names }}.")

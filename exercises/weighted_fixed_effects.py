@@ -50,6 +50,7 @@ weighted = Exercise(
     draw=weighted_countries,
     classic=CLASSIC,
 )
+weighted.require(lambda b_pooled: abs(b_pooled) > 0.06)  # Or working to four places would leave too few figures.
 own = weighted.use(Within, "own")
 weighted.step("is_balanced", lambda country, year: len(year) == len(set(country)) * len(set(year)))
 weighted.step("weights", lambda weight, country: panel.group_means(weight, country), exact=True)

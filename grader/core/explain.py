@@ -120,9 +120,13 @@ class _Answer:
             if candidate.fit.closeness == Closeness.EXACT:
                 return candidate
             near = near or (candidate if candidate.is_match else None)
-        if near and not any(slip.fit.closeness == Closeness.EXACT for slip in self._slips(self.variant.reference)):
-            return near
-        return None
+        return None if near and any(map(self._is_plainly, self._slips(self.variant.reference))) else near
+
+    def _is_plainly(self, slip: Candidate) -> bool:
+        """Whether the answer is this slip's very value, and honest rounding could not lead there."""
+        if slip.fit.closeness < Closeness.EXACT:
+            return False
+        return not (isinstance(self.kind, Numeric) and self.kind.overlap(self.form, slip.band, self._true[0].band))
 
     def _sound(self) -> Iterator[Candidate]:
         yield from self._true
