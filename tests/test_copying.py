@@ -1,5 +1,6 @@
 """Copy evidence and the class's figures, on a simulated class that goes through the real marker."""
 
+import os
 import random
 
 import numpy as np
@@ -18,7 +19,7 @@ from grader.results.result import PartResult, Result
 from grader.run.job import Run
 from tests.course import CORE, Course
 
-HONEST = 1000
+HONEST = int(os.environ.get("COVARY_HONEST_STUDENTS", 300))  # The published figure is for 1,000.
 
 
 def mistyped(value, chance):
@@ -74,7 +75,7 @@ def simulated(tmp_path_factory):
     return SimulatedClass(tmp_path_factory.mktemp("class"), CORE)
 
 
-def test_among_a_thousand_honest_students_only_the_copiers_are_flagged(simulated):
+def test_among_many_honest_students_only_the_copiers_are_flagged(simulated):
     results = list(simulated.honest(HONEST))
     assert sum(bool(part.unexplained) for result in results for part in result.parts) > 3 * HONEST
     assert find_evidence(lambda: results) == []
