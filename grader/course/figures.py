@@ -6,7 +6,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ PIXELS_PER_INCH = 96  # As CSS counts them.
 SHARPNESS = 1.5  # Pixels in the file for each on the page.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]  # Safe for colour blindness.
 MARKERS = "os^DvP<"  # One for each colour, so that groups differ in print too.
+WORDS: dict[str, Any] = {"fontsize": 10, "parse_math": False}  # Labels can come from an instructor's file.
 LEFT, RIGHT, TOP, BOTTOM = 64, 16, 14, 46
 
 _drawing = threading.RLock()  # Matplotlib's fonts, and the axes that `scatter` keeps, are shared.
@@ -33,7 +34,7 @@ def figure(drawn: Any, *, alt: str) -> str:
             pyplot.close(whole)  # Or it would keep one for every student.
     from PIL import Image
 
-    return _image(Image.open(file), alt, colours=256)
+    return _image(Image.open(file).convert("RGB"), alt, colours=256)
 
 
 def _image(picture: Any, alt: str, colours: int) -> str:
@@ -43,7 +44,7 @@ def _image(picture: Any, alt: str, colours: int) -> str:
         raise ValueError("a figure needs alt text, for students who cannot see it")
     file = io.BytesIO()
     # A palette makes the file a third of the size, and every handout holds several.
-    picture.convert("RGB").quantize(colours, Image.Quantize.FASTOCTREE).save(file, "png")
+    picture.quantize(colours, Image.Quantize.FASTOCTREE).save(file, "png")
     source = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
     return f'<img alt="{escape(" ".join(alt.split()))}" width="{round(picture.width / SHARPNESS)}" src="{source}">'
 
@@ -56,8 +57,8 @@ def _axes() -> Any:
 
     axes = FigureCanvasAgg(Figure(dpi=PIXELS_PER_INCH * SHARPNESS, facecolor="white")).figure.add_subplot()
     axes.spines[["top", "right"]].set_visible(False)
-    axes.grid(color="#e2e2e2")
-    axes.set_axisbelow(True)
+    axes.xaxis.set_visible(False)  # `_scale` draws each by itself.
+    axes.yaxis.set_visible(False)
     axes.tick_params(labelsize=9, length=0, pad=4)
     return axes
 
@@ -108,17 +109,11 @@ def scatter(
             artist.remove()
         axes.figure.set_size_inches(width / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
         axes.set_position((LEFT / width, BOTTOM / height, across / width, up / height))
-        words = {"fontsize": 10, "parse_math": False}  # Labels can come from an instructor's file.
-        for axis, values, limits, room in ((axes.xaxis, x, xlim, across / 48), (axes.yaxis, y, ylim, up / 30)):
-            ticks, ends = _ticks(values, limits, room)
-            axis.set_ticks(ticks, [f"{round(tick, 12) + 0.0:.10g}".replace("-", "\N{MINUS SIGN}") for tick in ticks])
-            (axes.set_xlim if axis is axes.xaxis else axes.set_ylim)(ends)
-        # Fixed places, so that Matplotlib need not lay out every tick again to find them.
-        axes.set_xlabel(xlabel, **words)
-        axes.xaxis.set_label_coords(0.5, -24 / up)
-        axes.set_ylabel(ylabel, **words)
-        axes.yaxis.set_label_coords(-46 / across, 0.5)
-        axes.set_title(title, y=1 + (top - 32) / up, fontweight="bold", **words)
+        (x_ticks, x_ends), (y_ticks, y_ends) = _ticks(x, xlim, across / 48), _ticks(y, ylim, up / 30)
+        axes.set_xlim(x_ends)
+        axes.set_ylim(y_ends)
+        axes.set_title(title, y=1 + (top - 32) / up, fontweight="bold", **WORDS)
+        _plot_grid(axes, x_ticks, y_ticks)
         named = list(zip(_plot_lines(axes, lines, curve, cross), line_names, strict=False))
         if arrows:
             _plot_arrows(axes, x, y)
@@ -127,7 +122,45 @@ def scatter(
         _add_legend(axes, named)
         _add_labels(axes, x, y, labels, lines)
         axes.figure.canvas.draw()
-        return _image(Image.fromarray(np.asarray(axes.figure.canvas.buffer_rgba())), alt, colours=32)
+        picture = Image.fromarray(np.asarray(axes.figure.canvas.buffer_rgba())).convert("RGB")
+        for scale in (("x", tuple(x_ticks), x_ends, xlabel), ("y", tuple(y_ticks), y_ends, ylabel)):
+            layer, corner = _scale(*scale, width, height, top)
+            picture.paste(layer, corner, layer)
+        return _image(picture, alt, colours=32)
+
+
+@lru_cache(maxsize=256)
+def _scale(
+    name: str, ticks: tuple[float, ...], ends: tuple[float, float], label: str, width: int, height: int, top: int
+) -> tuple[Any, tuple[int, int]]:
+    """The numbers and the label along one axis, and where they go. The axes must already have this size and these ends.
+
+    Text is slow to draw, and most students share their scales with others.
+    """
+    from PIL import Image
+
+    axes = _axes()
+    axis, renderer = getattr(axes, f"{name}axis"), axes.figure.canvas.get_renderer()
+    axis.set_ticks(ticks, [f"{round(tick, 12) + 0.0:.10g}".replace("-", "\N{MINUS SIGN}") for tick in ticks])
+    axis.set_label_text(label, **WORDS)
+    axis.set_label_coords(
+        *((0.5, -24 / (height - top - BOTTOM)) if name == "x" else (-46 / (width - LEFT - RIGHT), 0.5))
+    )
+    renderer.clear()
+    axis.set_visible(True)
+    axis.draw(renderer)
+    axis.set_visible(False)
+    layer = Image.fromarray(np.asarray(renderer.buffer_rgba()))
+    box = layer.getbbox() or (0, 0, 1, 1)
+    return layer.crop(box), box[:2]
+
+
+def _plot_grid(axes: Any, x_ticks: Any, y_ticks: Any) -> None:
+    """As one line with gaps, which is quicker than a line for each tick."""
+    (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+    strokes = [[(x, bottom), (x, top)] for x in x_ticks] + [[(left, y), (right, y)] for y in y_ticks]
+    points = np.array([point for stroke in strokes for point in (*stroke, (np.nan, np.nan))]).reshape(-1, 2)
+    axes.plot(*points.T, color="#e2e2e2", linewidth=0.8, zorder=0)
 
 
 def _plot_lines(axes: Any, lines: Sequence[Sequence[float]], curve: Any, cross: Any) -> list[Any]:
