@@ -21,7 +21,7 @@ def part_result(question: str, part: Part, verdict: Verdict, raw: Any, possible:
     elif verdict.diagnosis:
         result.advice = ADVICE[verdict.diagnosis]
     elif verdict.status == "carried":
-        result.advice = "This follows from an earlier mistake, which costs marks only once."
+        result.advice = "This follows from an earlier mistake. There is no new one here."
     if verdict.status == "pending":
         result.answer = verdict.answer
     elif verdict.status != "missing":
