@@ -15,7 +15,7 @@ def demo(out: Path) -> None:
     from grader.demo.course import prepare
     from grader.grading.batch import Batch, Options
     from grader.grading.plan import SheetPlan
-    from grader.run.hosts import Setup
+    from grader.run.setup import Setup
     from grader.run.support import sandbox_problem
 
     sheet, submissions, example = prepare(out)

@@ -52,7 +52,7 @@ def grade(
     """
     from grader.grading.batch import Batch, Options
     from grader.grading.plan import SheetPlan
-    from grader.run.hosts import Setup
+    from grader.run.setup import Setup
 
     if python and not scheduler:
         # Not resolved: a virtual environment is found by the link's own place.

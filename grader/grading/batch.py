@@ -21,13 +21,12 @@ from grader.report.outputs import write_outputs
 from grader.report.tally import Tally
 from grader.results.marks import read_marks
 from grader.results.records import FORMAT, GradedFolder, Index
-from grader.run.hosts import Setup
+from grader.run import child
 from grader.run.job import Cluster
 from grader.run.local import LocalRunner
+from grader.run.setup import Setup
 from grader.run.support import require_sandbox
 from grader.tables import write_csv
-
-IN_CHILD = ("calling.py", "givens.py", "plain.py")  # The files of the core that run in a notebook's process.
 
 
 @dataclass(frozen=True)
@@ -73,12 +72,11 @@ class Batch:
             Task(s, collection.submissions.get(s.id), marks.get(s.id, [])) for s in students if s.id not in kept
         ]
         self.outcomes: list[Outcome] = []
-        runner_code = [*contents_of([PACKAGE / "run"]), *((PACKAGE / "core" / name).read_bytes() for name in IN_CHILD)]
         self.student_grader = StudentGrader(
             plan,
             self.folder,
             engine=digest(contents_of([PACKAGE])),
-            machine=digest([*runner_code, repr((self.setup.python, self.setup.sandbox)).encode()]),
+            machine=digest([*contents_of(child.CODE), repr((self.setup.python, self.setup.sandbox)).encode()]),
             round=self.index.rounds + 1,
             solutions=options.solutions,
             rerun=options.rerun,

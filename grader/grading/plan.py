@@ -110,8 +110,8 @@ def digest(pieces: Iterable[bytes]) -> str:
     return whole.hexdigest()
 
 
-def contents_of(folders: Iterable[Path]) -> Iterable[bytes]:
-    for folder in folders:
-        for file in sorted(folder.rglob("*")):
+def contents_of(paths: Iterable[Path]) -> Iterable[bytes]:
+    for path in paths:
+        for file in (path, *sorted(path.rglob("*"))):
             if file.is_file() and file.suffix != ".pyc":
                 yield file.read_bytes()

@@ -8,9 +8,9 @@ from typing import Any, Self
 import msgspec
 
 from grader.errors import InputError
-from grader.run.hosts import Setup
 from grader.run.job import Job, Run, RunnerError
 from grader.run.local import LocalRunner
+from grader.run.setup import Setup
 from grader.run.support import sandbox_problem
 
 MOST_IN_FLIGHT = 512

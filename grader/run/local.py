@@ -2,20 +2,41 @@
 
 import signal
 from contextlib import suppress
+from functools import partial
 from typing import Self
 
 import msgspec
 
+from grader.errors import InputError
 from grader.limits import Limits
+from grader.run import confine
 from grader.run.child.libraries import wanted_by
 from grader.run.child.workspace import empty
 from grader.run.events import Transcript
-from grader.run.hosts import ForkingHost, Host, Setup, SpawningHost
+from grader.run.hosts import ForkingHost, Host, SpawningHost, can_fork
 from grader.run.job import Failure, Job, Run, RunnerError
+from grader.run.proof import failed_guard
+from grader.run.setup import Setup
 from grader.run.watch import INTERVAL, Watch
 
 MOST_ATTEMPTS = 25
-MOST_HOSTS = 8  # One is kept warm for each set of libraries that notebooks use.
+# A host is kept warm for each set of libraries that notebooks use. One that spawns holds two processes.
+MOST_HOSTS = {ForkingHost: 8, SpawningHost: 3}
+
+
+class NotConfined(InputError):
+    def __init__(self, problem: str) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+    def __str__(self) -> str:
+        ways = (
+            *confine.system().WAYS_FORWARD,
+            "grade in CI, with the pipelines that `covary init` writes",
+            "pass --no-sandbox, and let student code do all that you can do on this machine",
+        )
+        listed = ";\n".join(f"  - {way}" for way in ways)
+        return f"notebooks cannot be confined here: {self.problem}.\nThe ways forward:\n{listed}."
 
 
 class LocalRunner:
@@ -23,7 +44,9 @@ class LocalRunner:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
+        self._kind = ForkingHost if can_fork(setup) else SpawningHost
         self._hosts: dict[tuple[str, ...], Host] = {}
+        self._needs_proof = setup.sandbox
 
     def __enter__(self) -> Self:
         return self
@@ -34,18 +57,38 @@ class LocalRunner:
 
     def run(self, job: Job) -> Run:
         libraries = wanted_by("\n".join(job.cells.values()))
+        if self._needs_proof:
+            self.prove(libraries)
+        return self._run_with(libraries, job)
+
+    def prove(self, libraries: tuple[str, ...]) -> None:
+        """Raises NotConfined unless every guard holds. The host that it warms up serves the next notebook."""
+        if problem := confine.system().problem() or failed_guard(partial(self._run_with, libraries)):
+            raise NotConfined(problem)
+        self._needs_proof = False
+
+    def _run_with(self, libraries: tuple[str, ...], job: Job) -> Run:
+        try:
+            return self._run_once(libraries, job)
+        except RunnerError:
+            # A process may have been killed from outside. A new one gets one chance.
+            return self._run_once(libraries, job)
+
+    def _run_once(self, libraries: tuple[str, ...], job: Job) -> Run:
         try:
             return _run(self._host(libraries), job)
-        except RunnerError:
-            # The warm process may have been killed from outside. A new one gets one chance.
-            self._hosts.pop(libraries).close()
-            return _run(self._host(libraries), job)
+        except (RunnerError, OSError) as error:
+            if host := self._hosts.pop(libraries, None):
+                host.close()
+            if isinstance(error, OSError):
+                raise RunnerError(f"this machine could not run the notebook: {error}") from error
+            raise
 
     def _host(self, libraries: tuple[str, ...]) -> Host:
         host = self._hosts.pop(libraries, None)
-        if len(self._hosts) == MOST_HOSTS:
+        if len(self._hosts) == MOST_HOSTS[self._kind]:
             self._hosts.pop(next(iter(self._hosts))).close()
-        self._hosts[libraries] = host or (ForkingHost if self.setup.sandbox else SpawningHost)(self.setup, libraries)
+        self._hosts[libraries] = host or self._kind(self.setup, libraries)
         return self._hosts[libraries]
 
 
@@ -75,7 +118,8 @@ def _run(host: Host, job: Job) -> Run:
 
 def _attempt(host: Host, job: Job, cuts: dict[int, int], seconds_left: float) -> tuple[Transcript, str, float]:
     """The transcript, how the attempt ended, and the time that remains."""
-    workspace = host.workspace
+    process = host.ready()
+    workspace = process.workspace
     for name, content in job.files.items():
         with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):  # A name is both file and folder.
             (workspace.scratch / name).parent.mkdir(parents=True, exist_ok=True)
@@ -94,7 +138,7 @@ def _attempt(host: Host, job: Job, cuts: dict[int, int], seconds_left: float) ->
             host.stop()
             break
     if workspace.job.stat().st_size:
-        raise host.failure()
+        raise process.failure()
     transcript.catch_up()
     empty(workspace.scratch)
     return transcript, _ending(excess or transcript.excess, code, job.limits), watch.seconds_left

@@ -43,7 +43,7 @@ class Watch:
             "memory": memory > (self.limits.memory_mb + _LIBRARIES_MB) << 20,
             # The notebook's own check of these comes first, at half the amount, and knows whom to blame.
             "threads": threads > 2 * MOST_THREADS,
-            "disk": self.workspace.is_over((2 * self.limits.disk_mb << 20) - self._deleted_bytes()),
+            "disk": self.workspace.is_over((2 * self.limits.disk_mb << 20) - self._deleted_bytes(), with_caches=True),
         }
         return next((limit for limit, over in passed.items() if over), "")
 

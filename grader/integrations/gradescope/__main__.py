@@ -27,9 +27,9 @@ from grader.intake.notebook import Unreadable
 from grader.integrations.gradescope import results
 from grader.integrations.gradescope.settings import COURSE, FORMAT, SETTINGS, SHEET, Settings
 from grader.results.lateness import apply_lateness
-from grader.run.hosts import Setup
 from grader.run.job import Job
 from grader.run.local import LocalRunner
+from grader.run.setup import Setup
 from grader.run.support import sandbox_problem
 
 NOBODY = 65534

@@ -21,9 +21,10 @@ def main(root: str) -> None:
         sys.modules[name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[name])
 
-    from grader.run.child.server import serve
+    from grader.run.child.server import Server
 
-    serve(root, settings)
+    server = Server(root, settings)
+    (server.fork_for_each if settings["forks"] else server.run_one)()
 
 
 if __name__ == "__main__":

@@ -8,10 +8,10 @@ import re
 import sys
 from contextlib import suppress
 
-# The words that call for each family, and the modules that it stands for.
+# The words that call for each family, and the modules that it stands for. Polars is not safe to fork.
 FAMILIES = {
     "plots": (
-        r"matplotlib|seaborn|pylab|\.(?:plot|hist|boxplot)\b",
+        r"matplotlib|seaborn|pylab|datascience|\.(?:plot|hist|boxplot)\b",
         ["matplotlib.pyplot", "pandas.plotting._matplotlib"],
     ),
     "scipy": (r"scipy|statsmodels|seaborn|sklearn|linearmodels|spearman['\"]", ["scipy.stats", "scipy.optimize"]),
@@ -20,6 +20,9 @@ FAMILIES = {
     "sklearn": (r"sklearn", ["sklearn.linear_model", "sklearn.metrics", "sklearn.model_selection"]),
     "linearmodels": (r"linearmodels", ["linearmodels"]),
     "sympy": (r"sympy", ["sympy"]),
+    "datascience": (r"datascience", ["datascience"]),
+    "plotly": (r"plotly", ["plotly.express"]),
+    "requests": (r"\brequests\b", ["requests"]),
     "otter": (r"init_grading_mode", ["otter"]),  # Only when grading with Otter's tests. A handout meets a stand-in.
 }
 
@@ -29,15 +32,17 @@ def wanted_by(code: str) -> tuple[str, ...]:
     return tuple(module for words, modules in FAMILIES.values() if re.search(words, code) for module in modules)
 
 
-def warm_up(modules: list[str]) -> None:
-    import numpy as np
-    import numpy.random
-    import pandas as pd
-
-    for module in modules:
+def preload(modules: list[str]) -> None:
+    for module in ("numpy.random", *modules):
         with suppress(Exception):  # The notebook meets the same error, at its own import.
             importlib.import_module(module)
-    # First uses import more, and fill caches.
+
+
+def exercise() -> None:
+    """First uses import more, and fill caches."""
+    import numpy as np
+    import pandas as pd
+
     table = pd.DataFrame({"x": [1, 2, 4], "y": [2.0, 1.0, 5.0]})
     str(table.assign(z=np.log(table.x) * table["y"] - table.x.mean()).describe())
     table.corr(), table.cov(), table.groupby("x").mean(), pd.read_csv(io.StringIO(table.to_csv()))

@@ -17,10 +17,12 @@ class Workspace:
         self.job = self.root / "job.json"
         self.events = self.root / "events.jsonl"
         self.log = self.root / "log.txt"
-        self.scratch = self.root / "notebook"  # The only place that a notebook can reach.
+        self.scratch = self.root / "notebook"  # The notebook's folder.
+        self.caches = self.root / "caches"  # What libraries write as they are imported.
 
-    def is_over(self, most_bytes: int) -> bool:
-        folders = [str(self.scratch)]
+    def is_over(self, most_bytes: int, with_caches: bool = False) -> bool:
+        """A notebook can write to the caches on macOS. On Linux it cannot even list them."""
+        folders = [str(self.scratch), *([str(self.caches)] if with_caches else [])]
         while folders:
             try:
                 for entry in os.scandir(folders.pop()):

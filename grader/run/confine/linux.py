@@ -1,61 +1,41 @@
-"""Confining a notebook's process with Landlock and seccomp. It needs no privilege and no namespace."""
+"""Linux: the process confines itself, as `linux_sandbox` describes, just before it runs a notebook."""
 
-import ctypes
-import os
-import signal
-import struct
-import sys
-from pathlib import Path
+import platform
+from collections.abc import Mapping
 
-from grader.run.confine import linux_syscalls as syscalls
-from grader.run.confine.readable import readable
+from grader.run.child.workspace import Workspace
+from grader.run.confine import Plan
+from grader.run.setup import Setup
 
-_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 1, 22, 2
-_CAPABILITY_VERSION_3 = 0x20080522
+WAYS_FORWARD = ("grade on a recent Linux: a server, WSL 2 or a virtual machine",)
+TRIALS = {"read another process's environment": "open(f'/proc/{PID}/environ').close()"}
 
 
-class Sandbox:
-    """Prepared once in the warm process, so that each child enters it with a few system calls."""
-
-    def __init__(self, scratch: Path, secrets: list[str], newest_abi: int) -> None:
-        from landlockpy import AccessFS, Ruleset, Scope, abi_version, fs_for_abi, net_for_abi, scope_for_abi
-
-        abi = min(abi_version(), newest_abi)
-        if abi < 1:
-            raise OSError("this kernel has no Landlock")
-        handled = fs_for_abi(abi)
-        self._rules = Ruleset(handled_fs=handled, handled_net=net_for_abi(abi), scoped=Scope(scope_for_abi(abi)))
-        for path in readable(secrets):
-            self._rules.allow_path(path, AccessFS.READ_FILE | (AccessFS.READ_DIR if path.is_dir() else AccessFS.NONE))
-        for entry in filter(os.path.isdir, sys.path):
-            # Importing lists each folder on the path. This shows the names in it, and no contents.
-            if "-packages" in os.path.basename(entry) or os.path.exists(os.path.join(entry, "os.py")):
-                self._rules.allow_path(entry, AccessFS.READ_DIR)
-        files = AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE
-        self._rules.allow_path(os.devnull, files)
-        changes = AccessFS.MAKE_REG | AccessFS.MAKE_DIR | AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR | AccessFS.REFER
-        self._rules.allow_path(scratch, files | changes | AccessFS.READ_DIR)
-        self._program = syscalls.program()
-        self._libc = ctypes.CDLL(None, use_errno=True)
-        self._prctl, self._capset = self._libc.prctl, self._libc.capset
-        self._prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_char_p, ctypes.c_ulong, ctypes.c_ulong]
-        self._parent = os.getpid()
-
-    def enter(self) -> None:
-        """Call in a freshly forked child, which has one thread. There is no way back."""
-        _check(self._prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, None, 0, 0))
-        if os.getppid() != self._parent:
-            os._exit(1)
-        self._rules.restrict()
-        self._rules.close()
-        # Root keeps its files, which may hold Python, and loses every power that makes it root.
-        _check(self._capset(ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITY_VERSION_3, 0)), bytes(24)))
-        code = self._program.replace(struct.pack("I", syscalls.OWN_PID), struct.pack("I", os.getpid()))
-        buffer = ctypes.create_string_buffer(code)
-        description = struct.pack("HP", len(code) // 8, ctypes.addressof(buffer))
-        _check(self._prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, description, 0, 0))
+def problem() -> str:
+    if _landlock_version() < 1:
+        return f"this kernel ({platform.release()}) offers no Landlock, which needs Linux 5.13 or later with it enabled"
+    if platform.machine() not in ("x86_64", "aarch64"):
+        return f"the sandbox supports x86-64 and 64-bit Arm, and this is {platform.machine()}"
+    try:
+        import pyseccomp  # noqa: F401
+    except (ImportError, OSError, RuntimeError):
+        return "the system library libseccomp is missing (on Debian and Ubuntu: apt install libseccomp2)"
+    return ""
 
 
-def _check(result: int) -> None:
-    if result != 0:
-        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+def description() -> str:
+    return f"Landlock version {_landlock_version()}, seccomp"
+
+
+def plan(setup: Setup, workspace: Workspace, environment: Mapping[str, str]) -> Plan:
+    settings = {"secrets": setup.unreadable, "newest_abi": setup.newest_abi}
+    return Plan(from_inside=settings, modules=("landlockpy", "pyseccomp"))
+
+
+def _landlock_version() -> int:
+    import landlockpy
+
+    try:
+        return landlockpy.abi_version()
+    except landlockpy.LandlockError:  # A container's own filter can refuse the question.
+        return 0
