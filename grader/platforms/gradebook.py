@@ -58,9 +58,8 @@ def write_gradebook(
         people[person.id] = replace(person, canvas_id=person.canvas_id or result.platform.get("canvas_id", ""))
         if participant := result.platform.get("moodle_participant"):
             participants[participant] = result.student
-        if result.score is None or result.pending:
-            why = "waiting for a person's marks" if result.status == "graded" else result.status
-            held_back.setdefault(why, []).append(result.student)
+        if result.score is None or result.withheld:
+            held_back.setdefault(result.withheld, []).append(result.student)
         else:
             scores[result.student] = result.score
     notices = [f"No score is exported for {_some(ids)}: {why}." for why, ids in held_back.items()]

@@ -77,6 +77,13 @@ class Result(Struct, omit_defaults=True):
         return None if score is None else round(100 * score / self.possible, 6) if self.possible else 100.0
 
     @property
+    def withheld(self) -> str:
+        """Why no score may be exported; empty if the score is final."""
+        if self.status != "graded":
+            return self.status
+        return "waiting for a person's marks" if self.pending else ""
+
+    @property
     def pending(self) -> bool:
         """Whether the score still waits for a person."""
         return self.override is None and any(part.status == "pending" for part in self.parts)
