@@ -18,6 +18,8 @@ Done = TypeVar("Done")
 # Opens what one process needs, gives the function to call for each item, and closes it all again.
 Opener = Callable[[], AbstractContextManager[Callable[[Item], Done]]]
 
+MOST_ON_WINDOWS = 61  # Its process pool refuses more.
+
 _work: Callable[[Any], Any]
 
 
@@ -28,6 +30,8 @@ def cores() -> int:
 def each(opener: Opener[Item, Done], items: Sequence[Item], processes: int, chunk: int = 1) -> Iterator[Done]:
     """The results for `items`, in no particular order."""
     processes = min(processes, -(-len(items) // chunk))
+    if sys.platform == "win32":
+        processes = min(processes, MOST_ON_WINDOWS)
     if processes <= 1:
         with opener() as work:
             yield from map(work, items)

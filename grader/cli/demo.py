@@ -16,13 +16,18 @@ def demo(out: Path) -> None:
     from grader.grading.batch import Batch, Options
     from grader.grading.plan import SheetPlan
     from grader.run.setup import Setup
-    from grader.run.support import sandbox_problem
+    from grader.run.support import try_sandbox
 
     sheet, submissions, example = prepare(out)
     click.echo(
         f"Generated {count(len(sheet.key.students), 'handout')} in {sheet.folder.handouts}, and simulated a class."
     )
-    options = Options(Setup(sandbox=not sandbox_problem()), solutions=True)  # These notebooks are our own.
+    if problem := try_sandbox(Setup()):
+        click.echo(
+            f"Running the demo's own notebooks unconfined, because {problem}.\n"
+            "`covary grade` will refuse to run students' notebooks this way. `covary doctor` lists the ways forward."
+        )
+    options = Options(Setup(sandbox=not problem), solutions=True)
     batch = Batch(SheetPlan.of(sheet), submissions, out / "graded", options)
     tally = run_and_summarise(batch)
     click.echo(f"A student's feedback: {batch.folder.page(example)}")

@@ -14,14 +14,14 @@ def doctor() -> None:
 
     from grader.parallel import cores
     from grader.run import confine
+    from grader.run.local import ways_forward
     from grader.run.setup import Setup
     from grader.run.support import try_sandbox
 
-    click.echo(
-        f"Python {platform.python_version()} on {platform.system()} {platform.release()}, {count(cores(), 'core')}"
-    )
+    system = platform.platform(terse=True).partition("-with-")[0]
+    click.echo(f"Python {platform.python_version()} on {system}, {count(cores(), 'core')}")
     if problem := try_sandbox(Setup()):
-        click.echo(f"Sandbox: not available: {problem}. `covary grade` needs --no-sandbox here.")
+        click.echo(f"Sandbox: not available: {problem}.\nSo `covary grade` will refuse. {ways_forward()}")
     else:
         click.echo(f"Sandbox: works ({confine.system().description()}). A trial notebook tried each guard.")
     for package in ("numpy", "pandas", "scipy", "statsmodels", "matplotlib", "seaborn", "otter-grader", "distributed"):

@@ -135,10 +135,13 @@ def _local(student_grader: StudentGrader, setup: Setup) -> Iterator[Callable[[Ta
 
 
 def _check_machine(setup: Setup) -> None:
+    if setup.python != sys.executable:
+        _check_python(setup)
     if setup.sandbox:
-        require_sandbox()
-    if setup.python == sys.executable:
-        return
+        require_sandbox(setup)
+
+
+def _check_python(setup: Setup) -> None:
     probe = "import sys, numpy, pandas, IPython; assert sys.version_info >= (3, 10), 'Python 3.10 or later is needed'"
     tried = subprocess.run([setup.python, "-I", "-c", probe], capture_output=True, text=True, stdin=subprocess.DEVNULL)
     if tried.returncode:

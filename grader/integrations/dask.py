@@ -9,9 +9,9 @@ import msgspec
 
 from grader.errors import InputError
 from grader.run.job import Job, Run, RunnerError
-from grader.run.local import LocalRunner
+from grader.run.local import LocalRunner, NotConfined
 from grader.run.setup import Setup
-from grader.run.support import sandbox_problem
+from grader.run.support import try_sandbox
 
 MOST_IN_FLIGHT = 512
 SECONDS_TO_CONNECT = 30
@@ -44,11 +44,11 @@ class ClusterRunner:
     def _check_workers(self, address: str) -> None:
         try:
             self._client.wait_for_workers(1, timeout=SECONDS_TO_CONNECT)
-            problems = self._client.run(sandbox_problem)
+            problems = self._client.run(_prove_on_worker, self._python, self._sandbox)
         except Exception as error:
             raise InputError(f"{address}: needs workers that have Covary installed ({error!r}).") from error
         for worker, problem in problems.items():
-            if problem and self._sandbox:
+            if problem:
                 raise InputError(f"{worker}: cannot confine notebooks: {problem}.")
 
     def __enter__(self) -> Self:
@@ -64,8 +64,14 @@ class ClusterRunner:
         )
         try:
             return msgspec.msgpack.decode(future.result(), type=Run)
+        except NotConfined as error:
+            raise InputError(f"a worker of the cluster cannot confine notebooks: {error.problem}.") from error
         except Exception as error:
             raise RunnerError(f"the cluster could not run it: {error!r}") from error
+
+
+def _prove_on_worker(python: str | None, sandbox: bool) -> str:
+    return try_sandbox(Setup(python or sys.executable)) if sandbox else ""
 
 
 def _run_on_worker(job: bytes, python: str | None, sandbox: bool) -> bytes:

@@ -30,13 +30,16 @@ class NotConfined(InputError):
         self.problem = problem
 
     def __str__(self) -> str:
-        ways = (
-            *confine.system().WAYS_FORWARD,
-            "grade in CI, with the pipelines that `covary init` writes",
-            "pass --no-sandbox, and let student code do all that you can do on this machine",
-        )
-        listed = ";\n".join(f"  - {way}" for way in ways)
-        return f"notebooks cannot be confined here: {self.problem}.\nThe ways forward:\n{listed}."
+        return f"notebooks cannot be confined here: {self.problem}.\n{ways_forward()}"
+
+
+def ways_forward() -> str:
+    ways = (
+        *confine.system().WAYS_FORWARD,
+        "grade in CI, with the pipelines that `covary init` writes",
+        "pass --no-sandbox, and let student code do all that you can do on this machine",
+    )
+    return "The ways forward:\n" + ";\n".join(f"  - {way}" for way in ways) + "."
 
 
 class LocalRunner:

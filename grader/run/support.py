@@ -23,6 +23,7 @@ def try_sandbox(setup: Setup) -> str:
     return ""
 
 
-def require_sandbox() -> None:
-    if problem := sandbox_problem():
+def require_sandbox(setup: Setup) -> None:
+    """Call before anything is written. Each runner proves itself again, but by then a batch has begun."""
+    if problem := try_sandbox(setup):
         raise NotConfined(problem)

@@ -1,6 +1,7 @@
 """Watching a notebook's process from outside, for the limits that it cannot be trusted to keep."""
 
 import os
+import sys
 import time
 from contextlib import suppress
 
@@ -51,7 +52,10 @@ class Watch:
         times, now = process.cpu_times(), time.monotonic()
         computed, self._cpu = times.user + times.system - self._cpu, times.user + times.system
         elapsed, self._looked = min(now - self._looked, 4 * INTERVAL), now
-        idle = process.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        if sys.platform == "linux":
+            idle = process.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        else:  # macOS and Windows call a sleeping process running.
+            idle = computed < elapsed / _SLOWEST_MACHINE
         return max(computed, elapsed if idle else elapsed / _SLOWEST_MACHINE)
 
     def _deleted_bytes(self) -> int:

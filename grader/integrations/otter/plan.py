@@ -102,7 +102,7 @@ def _run(job: Job, options: Options) -> Run:
             with ClusterRunner(options.scheduler, options.setup) as cluster:
                 return cluster.run(job)
         if options.setup.sandbox:
-            require_sandbox()
+            require_sandbox(options.setup)
         with LocalRunner(options.setup) as runner:
             return runner.run(job)
     except RunnerError as error:

@@ -58,7 +58,8 @@ def _paths_of(setup: Setup, environment: Mapping[str, str]) -> dict[str, list[st
     """Only the Python that will run notebooks knows where its libraries are."""
     command = (setup.python, str(Path(__file__).with_name("readable.py")), *setup.unreadable)
     if command not in _known:
-        asked = subprocess.run(command, env=environment, capture_output=True, stdin=subprocess.DEVNULL)
+        # Not in the course's folder, which a relative PYTHONPATH would turn into a library.
+        asked = subprocess.run(command, cwd="/", env=environment, capture_output=True, stdin=subprocess.DEVNULL)
         if asked.returncode:
             cause = asked.stderr.decode(errors="replace").strip().rpartition("\n")[2]
             raise RunnerError(f"{setup.python} could not say where its libraries are: {cause}")

@@ -71,6 +71,7 @@ def _resolved(paths: Iterable[str | Path]) -> list[Path]:
 
 
 if __name__ == "__main__":
+    del sys.path[0]  # This script's folder, which is not on a notebook's path.
     hidden = all_secrets(sys.argv[1:])
     groups = {"python": _python(), "libraries": libraries(hidden), "secrets": hidden, "listed": listed()}
     print(json.dumps(groups, default=str))
