@@ -1,11 +1,19 @@
-"""The one error that users are meant to see."""
+"""The one error that users are meant to see, and notices that do not stop a command."""
 
 import difflib
+import logging
 from collections.abc import Iterable
+from functools import cache
 
 
 class InputError(Exception):
     """Bad instructor input. The message names the file and the cause; the command exits with 2."""
+
+
+@cache
+def notify(message: str) -> None:
+    """Says what was assumed or left out in reading a file: once, however often the file is read."""
+    logging.getLogger("covary").warning(message)
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -15,13 +15,17 @@ Stored = TypeVar("Stored")
 
 def decode(data: bytes) -> str | None:
     """The text in `data`, or None if it is not text."""
+    return text_and_encoding(data)[0]
+
+
+def text_and_encoding(data: bytes) -> tuple[str | None, str]:
     from charset_normalizer import from_bytes
 
     # Left to guess among all encodings, it turns a short roster's "Zoë" into "Zoė".
     readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
     # Its ranking can prefer "20Â°" to "20°", but bytes are not valid UTF-8 by chance.
     best = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
-    return None if best is None else str(best)
+    return (None, "") if best is None else (str(best), best.encoding)
 
 
 def read_bytes(path: Path, most: int) -> bytes:
@@ -70,8 +74,10 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield partial
         os.replace(partial, path)
-    except BaseException:
+    except BaseException as error:
         partial.unlink(missing_ok=True)
+        if isinstance(error, OSError) and error.errno and error.filename in (None, str(partial)):
+            error.filename = str(path)  # A full disk's error names no file.
         raise
 
 

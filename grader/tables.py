@@ -13,9 +13,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from grader.errors import InputError
-from grader.files import decode, read_bytes, replacing
+from grader.errors import InputError, notify
+from grader.files import read_bytes, replacing, text_and_encoding
 from grader.numerals import column_values, is_number
+from grader.totals import labelled_totals, unlabelled_total
 
 MOST_BYTES = 100_000_000
 MOST_WORKBOOK_BYTES = 500_000_000  # Unpacked.
@@ -25,6 +26,12 @@ SEPARATORS = ",;\t|"
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _GUARDED = re.compile(r"'(\s*[=+\-@].*)|=\"([^\"]*)\"", re.DOTALL)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
+# Signs that another code page was read as Windows-1252: a symbol in a word, or a word of accented letters alone.
+_GARBLED = re.compile(
+    r"[£¥¯](?![bm]illion|thousand)[a-zà-ÿ]{3}|[A-Za-zà-ÿ][£¥¯³¹¿¾][a-zà-ÿ]|[A-Z][a-zà-ÿ]{2,}[³¹¿¾]|[À-ÖØ-öø-ÿ]{5}"
+)
+_OTHER_CODE_PAGES = ("cp1250", "iso8859_2", "cp1254")  # Their letters can pass for Western ones.
+_SAVE_AS_UNICODE = "save the file as CSV UTF-8 or .xlsx"
 
 
 class Row(NamedTuple):
@@ -83,9 +90,7 @@ def read_table(path: Path, is_header: HeaderTest, expected: str) -> Table:
         for rows in _sheets(path, data):
             if (start := _header_index(rows, is_header)) is not None:
                 return _table(path, rows[start:], "")
-    elif (text := decode(data)) is None or "\0" in text:
-        raise InputError(f"{path}: not a table. Save it as CSV or .xlsx.")
-    elif separator := _separator(path, text, is_header):
+    elif separator := _separator(path, text := _text(path, data), is_header):
         rows = list(_text_rows(path, text, separator, strict=True))
         return _table(path, rows[_header_index(rows, is_header) :], separator)
     raise InputError(f"{path}: found no header row. Expected {expected}.")
@@ -94,13 +99,31 @@ def read_table(path: Path, is_header: HeaderTest, expected: str) -> Table:
 def read_columns(path: Path) -> dict[str, list[float] | list[str]]:
     """A data file's named columns: numbers (nan where blank) if all its cells are, otherwise text."""
     table = read_table(path, _heads_data, "a row of column names with data below it")
+    _leave_out(table, labelled_totals([row.cells for row in table.rows]))
+    columns = _columns(table)
+    if (total := unlabelled_total(columns)) is None:
+        return columns
+    _leave_out(table, [total])
+    return _columns(table)
+
+
+def _leave_out(table: Table, totals: list[int]) -> None:
+    if totals:
+        named = [f"line {row.line} ({next(filter(None, row.cells))})" for row in map(table.rows.__getitem__, totals)]
+        more = f" and {len(named) - 10} more" * (len(named) > 10)
+        notify(f"{table.path}: left out as summing up other rows: {', '.join(named[:10])}{more}.")
+        left_out = set(totals)
+        table.rows = [row for index, row in enumerate(table.rows) if index not in left_out]
+
+
+def _columns(table: Table) -> dict[str, list[float] | list[str]]:
     cells: dict[str, list[tuple[int, str]]] = {}
     for index, name in enumerate(table.header):
         if name in cells:
-            raise InputError(f"{path}: two columns are headed {name!r}. Rename one.")
+            raise InputError(f"{table.path}: two columns are headed {name!r}. Rename one.")
         if name:
             cells[name] = [(row.line, row.cells[index]) for row in table.rows]
-    return column_values(cells, str(path))
+    return column_values(cells, str(table.path))
 
 
 def write_csv(
@@ -121,6 +144,22 @@ def cell_text(value: str | float | None) -> str:
         runs = _FORMULA.match(value) and value != "-" and not is_number(value)
         return f"'{value}" if runs else value
     return "" if value is None or math.isnan(value) else f"{value + 0:.15g}"
+
+
+def _text(path: Path, data: bytes) -> str:
+    """No file says which Windows code page it is in, and a few names are too little to tell by."""
+    text, encoding = text_and_encoding(data)
+    if text is None or "\0" in text:
+        raise InputError(f"{path}: not a table, or in an encoding that cannot be told: {_SAVE_AS_UNICODE}.")
+    if encoding == "cp1252":
+        words = [word for word in dict.fromkeys(re.findall(r"[^\s,;|\"]+", text)) if not word.isascii()]
+        for word in filter(_GARBLED.search, words):
+            raise InputError(f"{path}: {word!r} looks garbled. It is not in UTF-8 or Windows-1252: {_SAVE_AS_UNICODE}.")
+        for word in words:
+            if any(word.encode(encoding).decode(other, "replace") != word for other in _OTHER_CODE_PAGES):
+                notify(f"{path}: read as Windows-1252, which gives {word!r}. If that is wrong, {_SAVE_AS_UNICODE}.")
+                break
+    return text
 
 
 def _heads_data(rows: Sequence[Row]) -> bool:

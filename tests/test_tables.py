@@ -56,6 +56,10 @@ def test_workbook_cells_read_as_they_are_shown(tmp_path):
         (b"\xd0\xcf\x11\xe0", "old or password-protected"),
         (b"PK\x03\x04cut short", "cannot be read as an .xlsx"),
         (bytes(range(256)), "not a table"),
+        ("id,name\n1,Łukasz Nowak".encode("cp1250"), "'£ukasz' looks garbled.*CSV UTF-8"),
+        ("id,name\n1,Paweł Nowak".encode("cp1250"), "looks garbled"),
+        ("id,name\n1,Anna Dąbrowska".encode("cp1250"), "looks garbled"),
+        ("id,name\n1,Иван Петров".encode("cp1251"), "CSV UTF-8"),
     ],
 )
 def test_bad_tables_name_the_cause(tmp_path, content, message):
@@ -105,3 +109,40 @@ def test_blank_numbers_are_nan(tmp_path):
 def test_an_unclear_decimal_mark_is_refused(tmp_path, content):
     with pytest.raises(InputError, match="line 2: cannot tell the decimal mark"):
         read_columns(saved(tmp_path, content))
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "doubted"),
+    [
+        ("Zoë Müller", "cp1252", None),
+        ("Jiří", "cp1250", "Jiøí"),
+        ("Yılmaz", "cp1254", "Yýlmaz"),
+        ("£uk", "utf-8", None),
+    ],
+)
+def test_a_name_that_may_be_from_another_code_page_is_shown(tmp_path, caplog, name, encoding, doubted):
+    assert read(saved(tmp_path, f"id,name\n1,{name}".encode(encoding))).rows[0].cells[1] == (doubted or name)
+    assert (repr(doubted) in caplog.text) if doubted else not caplog.text
+
+
+CASES = "a,1,20\nb,2,10\nc,4,40\nd,3,50\n"
+
+
+@pytest.mark.parametrize(
+    ("rows", "named"),
+    [
+        (CASES + "Total,10,120\n", "line 6 (Total)"),
+        (CASES + ",TOTAL:,120\n", "line 6 (TOTAL:)"),
+        ("Grand total (n=4),10,30\n" + CASES + "Mean,2.5,30\n", "line 2 (Grand total (n=4)), line 7 (Mean)"),
+        (CASES + ",10,120\n", "line 6 (10)"),
+        ("World,10,120\n" + CASES, "line 2 (World)"),
+    ],
+)
+def test_a_row_of_totals_is_left_out_and_named(tmp_path, caplog, rows, named):
+    assert read_columns(saved(tmp_path, "g,x,y\n" + rows))["x"] == [1, 2, 4, 3]
+    assert named in caplog.text
+
+
+@pytest.mark.parametrize("rows", ["Average,5,5\nAverage,6,6\n", "Total Energies,5,5\ne,15,1\n"])
+def test_cases_that_look_like_totals_stay(tmp_path, rows):
+    assert len(read_columns(saved(tmp_path, "g,x,y\n" + CASES + rows))["x"]) == 6

@@ -1,5 +1,6 @@
 """The `covary` command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
 
+import errno
 import os
 from concurrent.futures import BrokenExecutor
 from typing import Any
@@ -21,9 +22,12 @@ class _Covary(click.Group):
         except InputError as error:
             raise _BadInput(str(error)) from error
         except OSError as error:
-            if error.filename is None:
+            if error.errno in (None, errno.EPIPE):  # Click deals with a closed pipe.
                 raise
-            raise _BadInput(f"{error.filename}: {error.strerror}") from error
+            where = f"{error.filename}: " if error.filename else ""
+            full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+            advice = ". Make room on the disk, and run the same command again." if full else ""
+            raise _BadInput(f"{where}{error.strerror}{advice}") from error
         except BrokenExecutor as error:
             raise click.ClickException("one of Covary's processes was killed. Run the command again.") from error
         except KeyboardInterrupt:

@@ -1,10 +1,14 @@
 """Commands for setting an assignment and handing it out."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from grader.cli.common import FILE, FOLDER, NEW_FOLDER, count, jobs_option, progress
+
+if TYPE_CHECKING:
+    from grader.course.sheet import Sheet
 
 
 @click.command()
@@ -13,24 +17,60 @@ from grader.cli.common import FILE, FOLDER, NEW_FOLDER, count, jobs_option, prog
 @click.option("--out", type=NEW_FOLDER, required=True, help="The folder for the handouts and the key.")
 @click.option("--seed", help="Text that decides every draw.  [default: a random secret]")
 @click.option("--redraw", multiple=True, metavar="ID", help="Give this student new numbers. May be repeated.")
+@click.option("--drop", multiple=True, metavar="ID", help="Take this student out of the class. May be repeated.")
+@click.option("--readmit", multiple=True, metavar="ID", help="Undo --drop, with the same numbers. May be repeated.")
 @jobs_option
 def generate(
-    assignment: Path, roster: Path, out: Path, seed: str | None, redraw: tuple[str, ...], jobs: int | None
+    assignment: Path, roster: Path, out: Path, seed: str | None, jobs: int | None, **changes: tuple[str, ...]
 ) -> None:
     """Write a handout and a worked solution for each student, and the key.
 
     Run it again to add students. Variants that were issued stay as they are.
     """
+    from grader.course.key import Folder
     from grader.course.roster import read_roster
+    from grader.deliver.enrolment import Changes
     from grader.deliver.generate import Generation
+    from grader.files import write
     from grader.parallel import cores
 
-    generation = Generation(assignment, read_roster(roster), out, seed, redraw)
-    written = len(list(progress(generation.run(jobs or cores()), len(generation.todo), "Generating")))
-    kept = len(generation.sheet.key.students) - written
-    folder = generation.sheet.folder
-    click.echo(f"Wrote {count(written, 'handout')} in {folder.handouts}{f', and kept {kept}' * bool(kept)}.")
+    folder = Folder(out)
+    with folder.locked():
+        generation = Generation(assignment, read_roster(roster), out, seed, Changes(**changes))
+        for notice in generation.notices:
+            click.echo(notice)
+        bundles = [file for file in (folder.pickup_page, folder.moodle_handouts) if file.exists()]
+        for file in bundles if generation.todo or any(changes.values()) else ():
+            write(file, b"")  # If this run is cut short, it serves nothing stale, and the next run rebuilds it.
+        written = len(list(progress(generation.run(jobs or cores()), len(generation.todo), "Generating")))
+        kept = len(generation.sheet.key.students) - written
+        click.echo(f"Wrote {count(written, 'handout')} in {folder.handouts}{f', and kept {kept}' * bool(kept)}.")
+        for file in bundles:
+            if not file.stat().st_size:
+                _rebuild(generation.sheet, file)
     click.echo(f"Keep {folder.private} from students: it holds the key and the solutions.")
+
+
+def _rebuild(sheet: "Sheet", file: Path) -> None:
+    from grader.deliver.pickup import write_pickup_page
+
+    if file == sheet.folder.pickup_page:
+        write_pickup_page(sheet, file)
+    elif sheet.folder.handout_worksheet.exists():
+        _write_moodle_zip(sheet, sheet.folder.handout_worksheet)
+    else:
+        file.unlink()
+        click.echo(f"Removed {file}, which was out of date. Make it again with `covary handout --moodle`.")
+        return
+    click.echo(f"Rebuilt {file}. Post it again, in place of the old one.")
+
+
+def _write_moodle_zip(sheet: "Sheet", worksheet: Path) -> None:
+    from grader.platforms.moodle_handouts import write_moodle_handouts
+
+    folder = sheet.folder
+    for notice in write_moodle_handouts(folder.handouts, sheet.key.students, worksheet, folder.moodle_handouts):
+        click.echo(notice)
 
 
 @click.command()
@@ -38,20 +78,24 @@ def generate(
 @click.option("--moodle", type=FILE, metavar="WORKSHEET", help="Write Moodle's per-student file zip instead.")
 def handout(sheet: Path, moodle: Path | None) -> None:
     """Write one page to post, where each student types their id and gets their own notebook."""
+    from grader.course.key import Folder
     from grader.course.sheet import Sheet
     from grader.deliver.pickup import write_pickup_page
-    from grader.platforms.moodle_handouts import write_moodle_handouts
+    from grader.files import write
 
-    opened = Sheet.open(sheet)
-    out = sheet / ("moodle-handouts.zip" if moodle else "pickup.html")
-    if moodle:
-        for notice in write_moodle_handouts(opened.folder.handouts, opened.key.students, moodle, out):
-            click.echo(notice)
-    else:
-        write_pickup_page(opened, out)
-    click.echo(f"Wrote {out}")
-    if not moodle:
-        click.echo("Post it where only the class can see it: whoever knows a student's id can fetch their handout.")
+    folder = Folder(sheet)
+    with folder.locked():
+        opened = Sheet.open(sheet)
+        for student in opened.key.students:
+            opened.student_key(student.id)  # Refuses a redraw that was cut short, whose old handout is still there.
+        if moodle:
+            _write_moodle_zip(opened, moodle)
+            write(folder.handout_worksheet, moodle.read_bytes())
+            click.echo(f"Wrote {folder.moodle_handouts}")
+        else:
+            write_pickup_page(opened, folder.pickup_page)
+            click.echo(f"Wrote {folder.pickup_page}")
+            click.echo("Post it where only the class can see it: whoever knows a student's id can fetch their handout.")
 
 
 @click.command()

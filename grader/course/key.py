@@ -3,6 +3,8 @@
 import base64
 import hmac
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -13,8 +15,9 @@ from grader.course.assignment import Assignment
 from grader.course.roster import Student
 from grader.errors import InputError
 from grader.files import read_stored, write
+from grader.locks import locked
 
-FORMAT = 2
+FORMAT = 3
 
 
 class QuestionKey(Struct):
@@ -31,8 +34,13 @@ class Key(Struct):
     source: str  # The assignment file, relative to the sheet's folder.
     assignment: Assignment
     asked: list[QuestionKey] = msgspec.field(name="posed")
-    students: list[Student]
+    students: list[Student]  # Those who are enrolled.
     redraws: dict[str, int] = {}
+    dropped: list[Student] = []  # Those who left. What was issued to them stays stored.
+
+    @property
+    def everyone(self) -> list[Student]:
+        return [*self.students, *self.dropped]
 
     def code(self, student: str, redraw: int | None = None) -> str:
         """The variant code on a student's handout. It says nothing about the seed or the numbers."""
@@ -40,10 +48,10 @@ class Key(Struct):
         return f"{letters[:4]}-{letters[4:8]}"
 
     def codes(self) -> dict[str, str]:
-        """Whose each code is, those of replaced variants included."""
+        """Whose each code is, those of replaced variants and dropped students included."""
         return {
             self.code(student.id, redraw): student.id
-            for student in self.students
+            for student in self.everyone
             for redraw in range(self.redraws.get(student.id, 0) + 1)
         }
 
@@ -74,6 +82,9 @@ class Folder:
         self.key = self.private / "key.json"
         self.marks = self.private / "marks.csv"
         self.stated = self.private / "files.csv"
+        self.pickup_page = root / "pickup.html"
+        self.moodle_handouts = root / "moodle-handouts.zip"
+        self.handout_worksheet = self.private / "moodle-handouts.worksheet"  # A copy of the one that zip was made for.
 
     def student_key(self, student: str) -> Path:
         return self.private / "variants" / f"{student}.json"
@@ -81,10 +92,32 @@ class Folder:
     def solutions(self, student: str) -> Path:
         return self.private / "solutions" / student
 
-    def read_key(self) -> Key:
+    def replaced(self, student: str, code: str) -> Path:
+        """Holds the student's key and handout from before a redraw."""
+        return self.private / "replaced" / student / code
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Every command that writes the sheet holds this from before it reads the key."""
+        made = [folder for folder in (self.private, self.root) if not folder.exists()]
+        self.private.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with locked(self.private):
+            try:
+                yield
+            finally:
+                if made and not self.key.exists():  # A command that was refused leaves nothing behind.
+                    with suppress(OSError):
+                        (self.private / ".lock").unlink(missing_ok=True)
+                        for folder in made:
+                            folder.rmdir()
+
+    def read_key(self, may_be_empty: bool = False) -> Key:
         if not self.key.is_file():
             raise InputError(f"{self.root}: not a folder from `covary generate`: it has no private/key.json.")
-        return read_stored(self.key, Key, FORMAT)
+        key = read_stored(self.key, Key, FORMAT)
+        if not key.students and not may_be_empty:
+            raise InputError(f"{self.key}: has no students. Restore it from a copy, or run `covary generate` again.")
+        return key
 
     def write_key(self, key: Key) -> None:
         self.private.mkdir(mode=0o700, parents=True, exist_ok=True)

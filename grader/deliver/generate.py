@@ -18,6 +18,7 @@ from grader.course.key import FORMAT, Folder, Key, QuestionKey, StudentKey
 from grader.course.question import Question
 from grader.course.roster import Student
 from grader.course.sheet import Sheet
+from grader.deliver.enrolment import NO_CHANGES, Changes, enrol
 from grader.deliver.notebooks import notebook
 from grader.errors import InputError
 from grader.files import write
@@ -26,7 +27,7 @@ from grader.paths import BUILTIN
 
 
 class Generation:
-    """Checks everything when it is made, and writes nothing until it is run."""
+    """Checks everything when it is made, and writes nothing until it is run. Hold `Folder.locked` for both."""
 
     def __init__(
         self,
@@ -34,11 +35,11 @@ class Generation:
         roster: Sequence[Student],
         out: Path,
         seed: str | None = None,
-        redraw: Sequence[str] = (),
+        changes: Changes = NO_CHANGES,
     ) -> None:
         folder = Folder(out)
         key = _key(folder, source, read_assignment(source), seed)
-        _enrol(key, roster, redraw, out)
+        self.notices = enrol(key, roster, changes, out)
         self.sheet = Sheet(folder, key, source.resolve())
         self.requests = [self.sheet.request(number) for number in range(1, len(key.asked) + 1)]
         self.todo = [student for student in key.students if not self._is_issued(student)]
@@ -63,7 +64,14 @@ class Generation:
             raise InputError(
                 f"{folder.student_key(student.id)}: missing, though the handout exists. Restore it from a copy."
             )
-        return student_key if student_key and student_key.code == self.sheet.key.code(student.id) else None
+        key = self.sheet.key
+        codes = [key.code(student.id, redraw) for redraw in range(key.redraws.get(student.id, 0) + 1)]
+        if student_key and student_key.code not in codes:
+            raise InputError(
+                f"{folder.student_key(student.id)}: was not drawn with {folder.key}. Restore both from one copy. "
+                "To give this student new numbers instead, delete that file and their handout."
+            )
+        return student_key if student_key and student_key.code == codes[-1] else None
 
     def _handout(self, student: Student) -> Path:
         return self.sheet.folder.handouts / student.id / f"{self.sheet.key.assignment.name}.ipynb"
@@ -89,14 +97,10 @@ class Generation:
         return files
 
     def write_for(self, student: Student) -> str:
-        files, student_key = self._files(student), self.sheet.folder.student_key(student.id)
+        folder = self.sheet.folder
+        files, student_key = self._files(student), folder.student_key(student.id)
         if student_key.exists() and not self._issued_key(student):  # A redraw. What was issued before is kept.
-            replaced = (
-                self.sheet.folder.private
-                / "replaced"
-                / student.id
-                / self.sheet.folder.read_student_key(student.id).code
-            )
+            replaced = folder.replaced(student.id, folder.read_student_key(student.id).code)
             for old in (self._handout(student), student_key):
                 if old.exists():
                     write(replaced / old.name, old.read_bytes())
@@ -131,7 +135,7 @@ def _key(folder: Folder, source: Path, assignment: Assignment, seed: str | None)
             for entry, question in zip(entries, assignment.questions, strict=True)
         ]
         return Key(FORMAT, seed or secrets.token_urlsafe(24), location, assignment, asked, [])
-    key = folder.read_key()
+    key = folder.read_key(may_be_empty=True)
     if seed not in (None, key.seed):
         raise InputError(f"{folder.root}: was generated with another seed. Leave --seed out, or choose another folder.")
     if not assignment.draws_like(key.assignment):
@@ -140,17 +144,3 @@ def _key(folder: Folder, source: Path, assignment: Assignment, seed: str | None)
             "limits and policy can change after issue. Undo the edit, or choose another folder."
         )
     return msgspec.structs.replace(key, format=FORMAT, source=location, assignment=assignment)
-
-
-def _enrol(key: Key, roster: Sequence[Student], redraw: Sequence[str], out: Path) -> None:
-    """Students who have left the roster stay in the key, since what was issued to them may still come back."""
-    students = {student.id.casefold(): student for student in key.students}
-    for unknown in sorted(set(redraw) - {student.id for student in key.students}):
-        raise InputError(f"{out}: cannot redraw {unknown!r}, who has no variant here.")
-    for student in roster:
-        known = students.setdefault(student.id.casefold(), student)
-        if known.id != student.id:
-            raise InputError(f"{out}: the roster's id {student.id!r} was issued as {known.id!r}. Spell it the same.")
-        students[student.id.casefold()] = student
-    key.students = list(students.values())
-    key.redraws = key.redraws | {student: key.redraws.get(student, 0) + 1 for student in redraw}
