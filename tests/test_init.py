@@ -95,6 +95,7 @@ def test_the_source_stays_text(tmp_path):
     script = yaml.safe_load((tmp_path / ".gitlab-ci.yml").read_text())["grade"]["script"]
     (install,) = (step["run"] for step in github_steps(tmp_path) if "pip" in step.get("run", ""))
     assert install in script
+    assert install in json.loads((tmp_path / ".devcontainer/devcontainer.json").read_text())["postCreateCommand"]
     arguments = run("bash", "-c", f'python() {{ printf "%s\\n" "$@"; }}; {install}', cwd=tmp_path).splitlines()
     assert arguments[-2:] == ["--", source]
     assert not (tmp_path / "ran").exists()
@@ -105,13 +106,13 @@ def test_the_workflow_keeps_no_credentials(tmp_path):
     workflow = yaml.safe_load((tmp_path / WORKFLOW).read_text())
     assert workflow["permissions"] == {"contents": "read"}
     assert set(workflow[True]) == {"push", "workflow_dispatch"}  # YAML 1.1 reads `on` as true.
-    assert github_steps(tmp_path)[0]["with"] == {"persist-credentials": False}
+    assert github_steps(tmp_path)[0]["with"] == {"persist-credentials": False, "lfs": True}
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
-def test_actionlint_accepts_the_workflow(tmp_path):
+def test_actionlint_accepts_the_courses_workflow_and_our_own(tmp_path):
     lay_out(tmp_path, URL)
-    assert run("actionlint", WORKFLOW, cwd=tmp_path) == ""
+    assert run("actionlint", WORKFLOW, Path(__file__).parents[1] / ".github/workflows/machines.yml", cwd=tmp_path) == ""
 
 
 def test_the_script_grades_every_sheet_and_passes_on_no_token(tmp_path):
@@ -122,6 +123,8 @@ def test_the_script_grades_every_sheet_and_passes_on_no_token(tmp_path):
     for name in [*names, *(f"submissions/{sheet}/s1.ipynb" for sheet in ("a b", "hw1", "typo"))]:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
+    (tmp_path / "submissions/large").mkdir()
+    (tmp_path / "submissions/large/download.zip").write_text("version https://git-lfs.github.com/spec/v1\nsize 9\n")
     (tmp_path / "covary").write_text('#!/bin/sh\nprintf "[%s]" "$@" "$CI_JOB_TOKEN"; echo; exit 2\n')
     (tmp_path / "covary").chmod(0o755)
     env = os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}", "CI_JOB_TOKEN": "token"}
@@ -131,6 +134,7 @@ def test_the_script_grades_every_sheet_and_passes_on_no_token(tmp_path):
     summary = (tmp_path / "graded/summary.md").read_text()
     for cause in ("`hw1` ended with status 2", "`submissions/stray.zip` was not", "commit `typo/private/`"):
         assert cause in summary
+    assert "`submissions/large` was not graded. It holds a Git LFS pointer" in summary
 
 
 @needs_sandbox

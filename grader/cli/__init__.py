@@ -1,7 +1,9 @@
 """The `covary` command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
 
 import errno
+import io
 import os
+import sys
 from concurrent.futures import BrokenExecutor
 from typing import Any
 
@@ -27,6 +29,8 @@ class _Covary(click.Group):
             where = f"{error.filename}: " if error.filename else ""
             full = error.errno in (errno.ENOSPC, errno.EDQUOT)
             advice = ". Make room on the disk, and run the same command again." if full else ""
+            if sys.platform == "win32" and isinstance(error, PermissionError):  # Excel locks what it shows.
+                advice = ". If it is open in another program, close it and run the same command again."
             raise _BadInput(f"{where}{error.strerror}{advice}") from error
         except BrokenExecutor as error:
             raise click.ClickException("one of Covary's processes was killed. Run the command again.") from error
@@ -41,6 +45,10 @@ def main() -> None:
     """Own numbers for every student, marked as a careful teacher would. Start with `covary demo`."""
     # Covary uses the cores itself, and a process with BLAS threads is slow to start and unsafe to fork.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Into a pipe or a file, Windows would write a code page that lacks most of the world's names.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="backslashreplace")
 
 
 for module in (authoring, course, demo, doctor, grading, gradescope, returning):

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import subprocess
 import sys
 from importlib import metadata
 from pathlib import Path
@@ -27,6 +28,7 @@ _TEMPLATES = {
     ".gitattributes": "gitattributes",
     ".github/workflows/grade.yml": "github.yml",
     ".gitlab-ci.yml": "gitlab.yml",
+    ".devcontainer/devcontainer.json": "devcontainer.json",
     "ci/grade.sh": "grade.sh",
     "ci/requirements.txt": "requirements.txt",
 }
@@ -65,9 +67,15 @@ def _next_steps(folder: Path, chosen: _Source, stated: bool) -> list[str]:
     if in_use != chosen.target:
         lines += [f"To use {chosen.target}, put it in that file."] if stated else []
     elif chosen.checkout and not (folder / chosen.target).exists():
-        build = [sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", str(folder.absolute() / "ci")]
-        lines += ["Build that wheel before you push, and commit it:", f"  {shlex.join([*build, chosen.checkout])}"]
+        build = ["-m", "pip", "wheel", "--no-deps", "--wheel-dir", str(folder.absolute() / "ci"), chosen.checkout]
+        lines += ["Build that wheel before you push, and commit it:", f"  {_python_command(build)}"]
     return [*lines, "Keep the repository private: it will hold the key. README.md has the next steps."]
+
+
+def _python_command(words: list[str]) -> str:
+    if sys.platform == "win32":  # PowerShell and cmd have no common way to quote a program's path.
+        return subprocess.list2cmdline(["python", *words])
+    return shlex.join([sys.executable, *words])
 
 
 def _stated_source(source: str) -> _Source:

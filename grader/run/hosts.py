@@ -70,9 +70,9 @@ class SpawningHost:
             adopt_orphans()
 
     def ready(self) -> WarmProcess:
-        if self.used:
-            self.used.close()
-        self.used, self.next = self.next, self._launch()
+        finished, self.used, self.next = self.used, self.next, self._launch()
+        if finished:
+            finished.close()
         self.pid = self.used.reply()
         # Matplotlib takes seconds to list the fonts. No notebook has had the chance to change this copy.
         self.caches = {file.name: file.read_bytes() for file in self.used.workspace.caches.glob("fontlist*.json")}

@@ -20,6 +20,7 @@ jobs:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+          lfs: true
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"

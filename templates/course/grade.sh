@@ -14,6 +14,14 @@ fail() {
   status=1
 }
 
+any_lfs_pointer() {
+  local file
+  for file; do
+    [[ -f $file && $file == *.zip ]] && head -c 24 "$file" | grep -aq '^version https://git-lfs' && return
+  done
+  return 1
+}
+
 for submissions in submissions/*; do
   sheet=${submissions#submissions/}
   if [ ! -d "$submissions" ]; then
@@ -22,6 +30,10 @@ for submissions in submissions/*; do
   fi
   handed_in=("$submissions"/*)
   [ ${#handed_in[@]} -gt 0 ] || continue
+  if any_lfs_pointer "${handed_in[@]}"; then
+    fail "\`$submissions\` was not graded. It holds a Git LFS pointer in place of a download: run \`git lfs pull\`."
+    continue
+  fi
   private=./$sheet/private
   if [ ! -f "$private/key.json" ]; then
     fail "\`$submissions\` was not graded. Run \`covary generate\`, and commit \`$sheet/private/\`."
