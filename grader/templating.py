@@ -52,7 +52,8 @@ def environment(course: Path | None = None) -> jinja2.Environment:
 def as_text(text: Any) -> str:
     """Text made safe for Markdown: it can start no markup, HTML, maths or new line."""
     # Jupyter looks for maths before it reads escapes, so a dollar sign also needs an element of its own.
-    escaped = re.sub(r"[\\`*_\[\]<>&|~#$]", lambda found: f"&#{ord(found[0])};", " ".join(str(text).split()))
+    signs = r"[\\`*\[\]<>&|~#$]|(?<![^\W_])_|_(?![^\W_])"  # An underscore inside a word starts nothing.
+    escaped = re.sub(signs, lambda found: f"&#{ord(found[0])};", " ".join(str(text).split()))
     return escaped.replace("&#36;", "<span>&#36;</span>")
 
 

@@ -29,7 +29,7 @@ def meaning():
 
 
 def spread_course(root, students=("s1", "s2"), settings="", exercise=EXERCISE):
-    """Out of 10 points, of which a person gives 2. The data are long enough to come as a file."""
+    """Out of 10 points, of which a person gives 2."""
     course = Course(root, ["spread"], students, settings)
     (root / "exercises").mkdir()
     write_exercise(course, exercise)

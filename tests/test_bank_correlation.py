@@ -1,6 +1,5 @@
 """The correlation exercises: classic figures, independent libraries, and an instructor's own data."""
 
-import io
 import json
 import re
 
@@ -28,9 +27,9 @@ def variant_of(name, seed=0, **options):
 
 
 def handed_out(variant):
-    """The table as a student's notebook gets it, from a cell or from a file."""
-    files = Question(variant).files
-    return pd.read_csv(io.BytesIO(*files.values())) if files else pd.DataFrame(variant.handed_out["data"])
+    """The table as a student's notebook gets it."""
+    exec(Question(variant).setup, names := {"np": np, "pd": pd})
+    return names["q1_data"]
 
 
 def letter(variant, part, words):

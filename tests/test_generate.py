@@ -45,6 +45,7 @@ class TestTheWholeBank:
     def test_notebooks_are_valid(self, whole_bank):
         notebooks = list((whole_bank.root / "hw1").rglob("*.ipynb"))
         assert len(notebooks) == 6
+        assert not list((whole_bank.root / "hw1").rglob("*.csv"))
         for file in notebooks:
             stored = json.loads(file.read_bytes())
             nbformat.validate(stored)
@@ -96,6 +97,16 @@ def test_a_late_joiner_and_a_redraw_change_nobody_else(tmp_path):
     }
     assert "handouts/s0/hw1.ipynb" in after
     assert before["private/variants/s2.json"] in after.values()
+
+
+def test_a_redraw_takes_an_earlier_releases_data_file_out_of_the_handout(tmp_path):
+    course = Course(tmp_path, ["engel-curve"], ["a_b"]).generate()
+    folder, old_code = course.sheet.folder, course.sheet.key.code("a_b")
+    (folder.handouts / "a_b/hw1_q1_data.csv").write_text("old")
+    course.generate("--redraw", "a_b")
+    assert list(files(folder.handouts)) == ["a_b/hw1.ipynb"]
+    assert (folder.replaced("a_b", old_code) / "hw1_q1_data.csv").read_text() == "old"
+    assert "For **a_b**." in "".join(classroom.handout(course.sheet, "a_b")["cells"][0]["source"])
 
 
 def test_lost_handouts_come_back_from_the_key(tmp_path):

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from grader import Exercise, Match, Order, Pick, Select, TrueFalse
+from grader import Choice, Exercise, Match, Order, Pick, Select, TrueFalse
 from grader.core.drawing import draw
 from grader.core.marking import mark_question
 from grader.core.plain import plain
@@ -102,3 +102,31 @@ def test_a_function_is_called_in_the_sandbox_and_compared_outside(tmp_path):
     assert "calls polyfit" in course.feedback("routine")
     assert "TypeError" in course.feedback("raising")
     assert "more than 1 seconds" in course.feedback("hanging")
+
+
+ITEMS = ["ant", "bee", "cat", "dog"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "spoil", "detail"),
+    [
+        (Choice("up", "down"), ["up", "down", "up"], lambda right: ["up", "up", ...], "Check entries 2, 3."),
+        (TrueFalse(), {item: item < "c" for item in ITEMS}, lambda right: [not right[0], *right[1:]], "Check entry 1."),
+        (Match(), {item: item.upper() for item in ITEMS}, lambda r: [r[1], r[0], *r[2:]], "Check entries 1, 2."),
+        (Select(), {item: item < "c" for item in ITEMS}, lambda right: right[1:], "Check option {}."),
+        (Order(), ITEMS, lambda right: [*right[1:], right[0]], "Check the place of {}."),
+    ],
+)
+def test_a_wrong_list_of_choices_is_told_which_entries(kind, value, spoil, detail):
+    exercise = Exercise("lists", draw=lambda rng: {})
+
+    @exercise.ask(kind)
+    def part():
+        """Which?"""
+        return value
+
+    variant = draw(exercise, 0)
+    right = variant.right_answer("part")
+    verdict = mark_question(variant, {"part": plain(spoil(right))})["part"]
+    assert verdict.status == "wrong"
+    assert verdict.detail.endswith(detail.format(right[0]))

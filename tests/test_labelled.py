@@ -162,19 +162,21 @@ def typed_columns(rows):
     return columns
 
 
-@pytest.mark.parametrize("rows", [6, 40], ids=["in a cell", "in a file"])
+@pytest.mark.parametrize("rows", [6, 400, 8000], ids=["written out", "packed", "in a file"])
 def test_gaps_dates_and_categories_reach_steps_and_students_alike(rows, tmp_path, monkeypatch):
     typed = Exercise("typed", draw=typed_columns(rows))
     typed.ask(typed.step("late", lambda data, start: data[data.day >= start].groupby("size").x.mean()), "The means.")
     question = Question(draw(typed, 0))
     monkeypatch.chdir(tmp_path)
-    for name, content in question.files.items():
-        (tmp_path / name).write_bytes(content)
+    assert len(question.file_names) == (rows == 8000)
+    for name in question.file_names:
+        (tmp_path / name).write_bytes(question.files[name])
+    assert question.setup.count("\n") < 25
     exec(question.setup, names := {"np": np, "pd": pd})
     stored = json.loads(json.dumps(question.variant.handed_out, allow_nan=False))
     drawn = typed_columns(rows)(np.random.default_rng(0))
     for table in (names["q1_data"], thawed(stored["data"])):
-        pd.testing.assert_frame_equal(table, drawn["data"], check_dtype=False)
+        pd.testing.assert_frame_equal(table, drawn["data"], check_dtype=False, check_exact=True)
         assert (table.day.dtype.kind, table["size"].cat.ordered) == ("M", True)
     assert names["q1_start"] == drawn["start"]
     assert np.isnan(names["q1_gaps"][1])

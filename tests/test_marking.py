@@ -134,6 +134,7 @@ def test_lists_earn_for_the_entries_that_are_not_shown():
         0.5,
         0,
     ]
+    assert table(dy=[0, -4, -2, 6])["dy"][:2] == ("correct", 1)
     assert table(dy=[-2, 6])["dy"][0] == "unreadable"
     assert table(dy=[...] * 4)["dy"][0] == "missing"
 

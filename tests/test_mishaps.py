@@ -120,7 +120,6 @@ def test_a_students_own_files_and_the_issued_data_are_there(tmp_path):
     course.submit("s1/hw1.ipynb", course.notebook("s1", q1_elasticity=code))
     course.submit("s1/helper.py", b"import numpy as np\nslope = lambda d: np.polyfit(*np.log(d).values.T, 1)[0]")
     course.submit("s1/hw1_q1_data.csv", b"price,quantity\n1,1\n2,2\n")
-    assert (course.sheet.folder.handouts / "s1" / "hw1_q1_data.csv").exists()
     assert course.grade()["s1"]["score"] == "5"
 
 

@@ -79,7 +79,7 @@ def test_the_pick_up_page_gives_each_student_exactly_their_files(course, page):
             with page.expect_download() as download:
                 link.click()
             files[download.value.suggested_filename] = download.value.path().read_bytes()
-        assert len(files) == 2
+        assert list(files) == ["hw1.ipynb"]
         assert files == {file.name: file.read_bytes() for file in (course.root / "hw1/handouts" / student).iterdir()}
     look_up(page, "123456")
     assert "There is no notebook for that student id" in shown(page)

@@ -3,13 +3,21 @@
 import ast
 import json
 import pickle
+import sys
 import zipfile
+from itertools import takewhile
+from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from grader.core.drawing import draw
 from grader.core.kinds.function import read_function
+from grader.course import bank
+from grader.course.question import Question
+from grader.deliver.check_cell import NOT_LOADED, checks_of, without_self_checks
 from grader.deliver.selfchecks import NOT_A_GRADE, SelfChecks
 from grader.demo.classroom import handout
 from grader.grading.sheet_marker import SheetMarker
@@ -127,7 +135,7 @@ def test_an_exported_zip_is_graded_and_its_log_is_never_loaded(course, session):
 def test_checks_hold_nothing_of_a_variant(course):
     first, second = (handout(course.sheet, student) for student in ("s1", "s2"))
     assert course.answers("s1") != course.answers("s2")
-    assert source_of(first, "self-checks") == source_of(second, "self-checks")
+    assert source_of(first, "self-checks-code") == source_of(second, "self-checks-code")
     assert first["metadata"] == second["metadata"]
 
 
@@ -136,8 +144,57 @@ def test_checks_are_not_run_at_grading(course):
     assert job.cells and not any("check" in source for source in job.cells.values())
 
 
+def test_only_our_own_lines_are_left_out_at_grading_whichever_release_wrote_them(course):
+    stored = Path(__file__).parent / "stored"
+    notebooks = [
+        json.loads((stored / name / "submissions/s1.ipynb").read_bytes()) for name in ("format1-bank", "format2")
+    ]
+    cells = [source_of(notebook, "self-checks") for notebook in (*notebooks, handout(course.sheet, "s1"))]
+    for source in (*cells, source_of(handout(course.sheet, "s1"), "self-checks-code")):
+        gap = "\n" * (source.count("\n") + 2)
+        assert without_self_checks(f"import scipy\n{source}\nq1_r = 0.5") == f"import scipy{gap}q1_r = 0.5"
+        edited = source.replace("_checks():\n", "_checks():\n    pass\nq1_r = 0.5\nif True:\n", 1)
+        assert "q1_r = 0.5" in without_self_checks(edited)
+
+
+def test_a_few_short_lines_of_code_come_before_question_1(course):
+    cells = takewhile(lambda cell: cell["id"] != "q1", handout(course.sheet, "s1")["cells"])
+    lines = [line for cell in cells if cell["cell_type"] == "code" for line in cell["source"]]
+    assert len(lines) <= 15 and max(map(len, lines)) <= 120
+
+
+@pytest.mark.parametrize("where", ["beside other notebooks", "on Colab", "nowhere"])
+def test_the_checks_load_from_wherever_the_notebook_is(course, where, tmp_path, monkeypatch, capsys):
+    notebook, names = handout(course.sheet, "s1"), {}
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "otter", None)
+    (tmp_path / "empty.ipynb").touch()
+    (tmp_path / "altered.ipynb").write_text(json.dumps(notebook).replace("Not answered yet", "Altered"))
+    if where == "on Colab":
+        reply = {"get_ipynb": {"ipynb": {"cells": notebook["cells"]}}}
+        monkeypatch.setitem(sys.modules, "google.colab._message", SimpleNamespace(blocking_request=reply.get))
+    elif where != "nowhere":
+        (tmp_path / "hw1 (1).ipynb").write_text(json.dumps(notebook))
+    exec(source_of(notebook, "self-checks") + "\ngrader.check('q1')", names)
+    assert (NOT_LOADED if where == "nowhere" else "q1_r: Not answered yet") in capsys.readouterr().out
+    assert "json" not in names  # Grading leaves the cell out, so it must provide nothing that a student could rely on.
+    exec(source_of(notebook, "self-checks-code") + "\ngrader.check('q1')", names)
+    assert "q1_r: Not answered yet" in capsys.readouterr().out
+
+
+def test_a_check_says_what_it_did_not_look_at():
+    question = Question(draw(bank.load("correlation-limits"), 0))
+    names = {}
+    exec("\n".join(part.solution for part in question.parts.values() if not part.written), names)
+    found = SelfChecks({"q1": checks_of(question)}, names).findings("q1")
+    assert found.splitlines() == [
+        "q1: the answers in code cells are there, in the form that was asked for.",
+        "  Not checked: the written answer q1_explanation. Make sure that you have written it.",
+    ]
+
+
 def test_the_embedded_code_keeps_to_python_3_9(course):
-    tree = ast.parse(source_of(handout(course.sheet, "s1"), "self-checks"), feature_version=(3, 9))
+    tree = ast.parse(source_of(handout(course.sheet, "s1"), "self-checks-code"), feature_version=(3, 9))
     nodes = list(ast.walk(tree))
     assert not any(isinstance(node, ast.BitOr) for node in nodes)  # Types joined by | need 3.10.
     imported = {name.name for node in nodes if isinstance(node, ast.Import) for name in node.names}

@@ -35,4 +35,6 @@ def _verdict(found: Explanation, carried: Mapping[Basis, float], own_work: bool,
         if not factor:
             return Verdict("wrong", earned, "not_carried")
         return Verdict("carried", earned, "" if factor == 1 else "half_carried")
+    if earned == 1:  # Only entries that earn nothing are off, such as those that the handout shows.
+        return Verdict("correct" if shares.get(Basis.SOUND) == 1 else "carried", earned, detail=found.detail)
     return Verdict("wrong", earned, found.diagnosis, found.declared, found.detail, unexplained=found.cause == "none")

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from grader.core.givens import entries_of, is_table
+from grader.core.givens import is_table
 from grader.core.variant import Variant
 from grader.course import data_code
+from grader.course.data_code import rows_in
 from grader.course.prose import Prose
 
-MOST_ROWS_IN_CODE = 30  # A longer table goes to the student as a file.
+LONG_ROWS = 30  # A table with more is long.
+MOST_VALUES_WRITTEN_OUT = 300  # A long table with more is packed,
+MOST_VALUES_PACKED = 20_000  # and one with more than this comes as a file beside the notebook.
 
 
 class Question:
@@ -20,31 +23,50 @@ class Question:
         self.prose = Prose(variant, f"{self.name}_")
         self.parts = {part: Part(self, part) for part in variant.forms}
         self.givens = {f"{self.name}_{name}": value for name, value in variant.handed_out.items()}
-        self._file_names = {
-            variable: f"{assignment}_{variable}.csv"
-            for variable, value in self.givens.items()
-            if is_table(value) and len(entries_of(next(iter(value.values())))) > MOST_ROWS_IN_CODE
-        }
+        self._assignment = assignment
+        long = {name: table for name, table in self.givens.items() if is_table(table) and rows_in(table) > LONG_ROWS}
+        self._sizes = {name: rows_in(table) * len(table) for name, table in long.items()}
 
     @cached_property
     def text(self) -> str:
         return self.prose.question()
 
     @property
-    def file_names(self) -> list[str]:
-        return list(self._file_names.values())
-
-    @property
     def files(self) -> dict[str, bytes]:
-        return {name: data_code.as_csv(self.givens[variable]) for variable, name in self._file_names.items()}
+        """Every long table as CSV, for grading: handouts of earlier releases read each of them from a file."""
+        return {self._file_name(name): data_code.as_csv(self.givens[name]) for name in self._sizes}
 
     @property
+    def file_names(self) -> list[str]:
+        """Those of `files` that a handout needs beside it."""
+        return [self._file_name(name) for name, size in self._sizes.items() if size > MOST_VALUES_PACKED]
+
+    @property
+    def unseen_tables(self) -> list[str]:
+        """The variables whose values cannot be read in `setup`."""
+        return [name for name, size in self._sizes.items() if size > MOST_VALUES_WRITTEN_OUT]
+
+    @cached_property
     def setup(self) -> str:
         """The code that defines the givens."""
-        code = {variable: data_code.reading(file, self.givens[variable]) for variable, file in self._file_names.items()}
-        return "\n".join(
-            f"{name} = {code.get(name) or data_code.literal(value)}" for name, value in self.givens.items()
-        )
+        return "\n".join(map(self._code, self.givens))
+
+    @property
+    def setup_to_read(self) -> str:
+        """The same for a page, with only the first rows of an unseen table."""
+        unseen = {name: data_code.preview(name, self.givens[name]) for name in self.unseen_tables}
+        return "\n".join(unseen.get(name) or self._code(name) for name in self.givens)
+
+    def _code(self, name: str) -> str:
+        value, size = self.givens[name], self._sizes.get(name, 0)
+        if size > MOST_VALUES_PACKED:
+            return f"{name} = {data_code.reading(self._file_name(name), value)}"
+        if size > MOST_VALUES_WRITTEN_OUT:
+            return data_code.packed(name, value)
+        return f"{name} = {data_code.literal(value)}"
+
+    def _file_name(self, variable: str) -> str:
+        return f"{self._assignment}_{variable}.csv"
 
     def worked_steps(self) -> Iterator[tuple["Part | None", str]]:
         """The solution in working order: each step that is asked or explained, with its working."""

@@ -1,7 +1,12 @@
-"""Putting the self-checks into a handout: the cell that defines them, and Otter's tests that call them."""
+"""Putting the self-checks into a handout, and taking them out again for grading.
+
+Their code is in a cell at the end, since VS Code folds no cell. A short cell at the top finds that one and runs it.
+"""
 
 import ast
+import hashlib
 import inspect
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -14,32 +19,70 @@ from grader.deliver import selfchecks
 from grader.deliver.selfchecks import NOT_A_GRADE
 
 # Colab folds a cell under a title in this form.
-FIRST_LINE = '# @title Self-checks: run this cell. There is no need to read it. { display-mode: "form" }'
-LAST_LINE = "# End of the self-checks."
+_TITLE = '# @title Self-checks: {} {{ display-mode: "form" }}'
+
+# Only the cell with this digest is run, so any copy of the handout will do, and no other notebook can stand in for it.
+_LOADING = """\
+def _load_self_checks():
+    import contextlib, glob, hashlib, json, pathlib, sys
+    ask_colab = lambda: sys.modules["google.colab._message"].blocking_request("get_ipynb")["ipynb"]
+    for file in [*glob.glob("*.ipynb"), None]:
+        with contextlib.suppress(Exception):
+            book = json.loads(pathlib.Path(file).read_bytes()) if file else ask_colab()
+            cells = ("".join(cell["source"]).strip() for cell in book["cells"])
+            return next(c for c in cells if hashlib.sha256(c.encode()).hexdigest()[:24] == "{digest}")
+    return "class grader: check = check_all = export = lambda *_: print('{otherwise}')"
+exec(_load_self_checks())"""
+NOT_LOADED = "Run the last two cells, then try again."
+
+# Both cells, as any release wrote them. Lines that a student added around them are no part of a match.
+_OURS = re.compile(
+    r"^(?:# @title Self-checks.*\n)?(?:def _load_self_checks\(\):\n(?: .*\n)*+exec\(_load_self_checks\(\)\)$"
+    r"|def _start_self_checks\(\):\n(?:(?: .*)?\n)*+# With names.*\n_names = .*\n_start(?:, _checks)? = .*\n"
+    r"grader = _start\(.*, globals\(\), (?:'[^'\n]*'|\"[^\"\n]*\")\)$(?:\n# End of the self-checks\.$)?)",
+    re.MULTILINE,
+)
+
+
+def without_self_checks(source: str) -> str:
+    """A cell's code with blank lines in their place, so that the other lines keep their numbers."""
+    if "_self_checks():" not in source:
+        return source
+    return _OURS.sub(lambda found: "\n" * found[0].count("\n"), source)
 
 
 def checks_of(question: Question) -> dict[str, Any]:
     """For each variable, its kind's reader and what that expects: a shape and a range, and nothing of the answer."""
-    parts = (part for part in question.parts.values() if not part.written)
-    return {part.variable: (type(part.kind).reader, part.kind.expected(part.form)) for part in parts}
+    checks = {}
+    for part in question.parts.values():
+        unchecked = {"unchecked": part.kind.unchecked} if part.kind.unchecked else {}
+        reader = None if part.written else type(part.kind).reader
+        checks[part.variable] = (reader, part.kind.expected(part.form) | unchecked)
+    return checks
 
 
-def setup_cell(questions: Sequence[Question], file: str) -> str:
-    """Grading leaves out this exact text. A cell that differs, as an earlier version's would, is simply run."""
+def loading_cell(defining: str) -> str:
+    digest = hashlib.sha256(defining.encode()).hexdigest()[:24]
+    title = _TITLE.format("run this cell. It loads them from the end of the notebook.")
+    return f"{title}\n{_LOADING.format(digest=digest, otherwise=NOT_LOADED)}"
+
+
+def defining_cell(questions: Sequence[Question], assignment: str) -> str:
     checks = {question.name: checks_of(question) for question in questions}
-    readers = tuple(dict.fromkeys(reader for each in checks.values() for reader, _ in each.values()))
+    readers = tuple(dict.fromkeys(reader for each in checks.values() for reader, _ in each.values() if reader))
     listed = ", ".join(f"{question!r}: {{{_as_code(each)}}}" for question, each in checks.items())
     return (
-        f"{FIRST_LINE}\ndef _start_self_checks():\n{_embedded_source(readers)}\n    return start, {{{listed}}}\n\n"
+        f"{_TITLE.format('their code. There is no need to read it.')}\n"
+        f"def _start_self_checks():\n{_embedded_source(readers)}\n    return start, {{{listed}}}\n\n"
         "# With names of its own, so that a variable called sum or list cannot break it.\n"
         "_names = {'__builtins__': __builtins__, '__name__': 'self_checks'}\n"
         "_start, _checks = __import__('types').FunctionType(_start_self_checks.__code__, _names)()\n"
-        f"grader = _start(_checks, globals(), {file.removesuffix('.ipynb')!r})\n{LAST_LINE}"
+        f"grader = _start(_checks, globals(), {assignment!r})"
     )
 
 
 def _as_code(checks: dict[str, Any]) -> str:
-    return ", ".join(f"{variable!r}: ({read.__name__}, {expected!r})" for variable, (read, expected) in checks.items())
+    return ", ".join(f"{name!r}: ({read and read.__name__}, {wanted!r})" for name, (read, wanted) in checks.items())
 
 
 def otter_metadata(questions: Sequence[Question], assignment: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Generating a sheet: a variant, a handout and a worked solution for each student who has none yet."""
 
+import glob
 import os
 import secrets
 from collections.abc import Callable, Iterator, Sequence
@@ -76,6 +77,9 @@ class Generation:
     def _handout(self, student: Student) -> Path:
         return self.sheet.folder.handouts / student.id / f"{self.sheet.key.assignment.name}.ipynb"
 
+    def _data_files(self, folder: Path) -> list[Path]:
+        return sorted(folder.glob(f"{glob.escape(self.sheet.key.assignment.name)}_q[0-9]*_*.csv"))
+
     @np.errstate(all="ignore")
     def _files(self, student: Student) -> dict[Path, bytes]:
         """In the order of writing. The handout is last: that it exists shows that the rest does."""
@@ -92,19 +96,21 @@ class Generation:
         questions = [Question(variant, n, key.assignment.name) for n, variant in enumerate(variants, 1)]
         handout = self._handout(student)
         for folder, solved in ((sheet.folder.solutions(student.id), True), (handout.parent, False)):
-            files |= {folder / name: data for question in questions for name, data in question.files.items()}
+            files |= {folder / name: question.files[name] for question in questions for name in question.file_names}
             files[folder / handout.name] = notebook(sheet, student, questions, solved)
         return files
 
     def write_for(self, student: Student) -> str:
-        folder = self.sheet.folder
+        folder, handouts = self.sheet.folder, self._handout(student).parent
         files, student_key = self._files(student), folder.student_key(student.id)
         if student_key.exists() and not self._issued_key(student):  # A redraw. What was issued before is kept.
             replaced = folder.replaced(student.id, folder.read_student_key(student.id).code)
-            for old in (self._handout(student), student_key):
+            for old in (*self._data_files(handouts), self._handout(student), student_key):
                 if old.exists():
                     write(replaced / old.name, old.read_bytes())
             self._handout(student).unlink(missing_ok=True)
+        for old in (*self._data_files(handouts), *self._data_files(folder.solutions(student.id))):
+            old.unlink()  # The new notebook may hold its data itself.
         for path, content in files.items():
             write(path, content)
         return student.id

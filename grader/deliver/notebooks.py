@@ -1,6 +1,7 @@
 """A student's handout and worked solution, as notebook files."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 from grader.course.question import Question
@@ -23,6 +24,7 @@ def notebook(sheet: Sheet, student: Student, questions: Sequence[Question], solv
         cells.append(cell_of(kind, identifier, caller().strip(), folded))
         return ""
 
+    self_checks = cache(lambda: check_cell.defining_cell(questions, assignment.name))
     points = dict.fromkeys((question.name for question in questions), 0.0)
     for (question, _), possible in sheet.possible.items():
         points[question] += possible
@@ -36,7 +38,8 @@ def notebook(sheet: Sheet, student: Student, questions: Sequence[Question], solv
         questions=questions,
         points=points,
         write_here=WRITE_HERE,
-        self_checks=lambda: check_cell.setup_cell(questions, f"{assignment.name}.ipynb"),
+        self_checks=self_checks,
+        load_self_checks=lambda: check_cell.loading_cell(self_checks()),
     )
     otter = {} if solved else {"otter": check_cell.otter_metadata(questions, assignment.name)}
     return notebook_file(cells, covary={"assignment": assignment.name}, **otter)

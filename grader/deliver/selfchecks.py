@@ -16,6 +16,8 @@ NOT_A_GRADE = "This is not a grade: it looks only at the form of your answers, n
 
 def problem(check: tuple[Any, dict[str, Any]], raw: Any) -> str:
     read, expected = check
+    if read is None:  # A written answer is in a text cell, which the running code cannot see.
+        return ""
     if is_blank(raw):
         return "Not answered yet."
     try:
@@ -31,12 +33,21 @@ def problems(expected: dict[str, Any], raws: dict[str, Any]) -> list[str]:
 
 
 def findings(question: str, expected: dict[str, Any], raws: dict[str, Any]) -> str:
-    if not expected:
-        return f"{question}: there are only written answers, and these are not checked."
     lines = problems(expected, raws)
-    if not lines:
-        return f"{question}: every value is there, in the form that was asked for."
-    return "\n  ".join([f"{question} needs another look:", *lines])
+    unchecked = [
+        f"Not checked: {wanted['unchecked'].format(name)}."
+        for name, (_, wanted) in expected.items()
+        if "unchecked" in wanted
+    ]
+    written = [read is None for read, _ in expected.values()]
+    if lines:
+        summary = f"{question} needs another look:"
+    elif all(written):
+        summary = f"{question} has only written answers."
+    else:
+        what = "the answers in code cells are" if any(written) else "every value is"
+        summary = f"{question}: {what} there, in the form that was asked for."
+    return "\n  ".join([summary, *lines, *unchecked])
 
 
 class SelfChecks:

@@ -38,9 +38,8 @@ class SheetMarker:
 
     def job(self, notebook: Notebook, files: dict[str, bytes]) -> Job:
         assignment = self.sheet.key.assignment
-        self_checks = check_cell.setup_cell(self.questions, f"{assignment.name}.ipynb")
         sources = {
-            number: cell.source.replace(self_checks, "\n" * self_checks.count("\n"))
+            number: check_cell.without_self_checks(cell.source)
             for number, cell in enumerate(notebook.cells, 1)
             if cell.kind == "code"
         }

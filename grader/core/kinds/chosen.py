@@ -3,7 +3,7 @@
 from typing import Any
 
 from grader.core.bands import Band
-from grader.core.kinds.kind import F, Kind
+from grader.core.kinds.kind import F, Kind, naming
 
 
 def above_chance(answer: list[Any], right: list[Any], options: int) -> float:
@@ -24,6 +24,13 @@ class Chosen(Kind[F]):
 
     def is_guess(self, form: F, answer: Any) -> bool:
         return isinstance(answer, list) and len(answer) > 1 and len(set(answer) - {None}) == 1
+
+    def remark(self, form: F, answer: Any, right: Any) -> tuple[str, str]:
+        return "", self.mistakes(answer, self.answer(right, form), form) if isinstance(answer, list) else ""
+
+    def mistakes(self, answer: list[Any], right: list[Any], form: F) -> str:
+        pairs = enumerate(zip(answer, right, strict=True), 1)
+        return naming([str(number) for number, (given, wanted) in pairs if given != wanted])
 
     def unfairness(self, form: F, right: list[Band]) -> str | None:
         answer = self.answer(right[0].value, form)

@@ -38,6 +38,7 @@ class Function(Kind[FunctionForm]):
 
     form_type = FunctionForm
     reader = read_function
+    unchecked = "whether the function {} runs. Call it yourself to see"
 
     def form(self, value: Any, rng: np.random.Generator, places: int | None) -> FunctionForm:
         if not callable(value):

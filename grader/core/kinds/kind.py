@@ -4,7 +4,7 @@ A *form* records how one part was put to one student: the shape asked for, the p
 key stores it, so that later edits cannot change what was issued.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, ClassVar, Generic, TypeVar
@@ -46,6 +46,12 @@ class Fit:
     detail: str = ""
 
 
+def naming(names: Sequence[str], one: str = "entry", several: str = "entries") -> str:
+    """The detail that sends a student to what is wrong in a list."""
+    listed = ", ".join(names[:10]) + (" and more" if len(names) > 10 else "")
+    return f"Check {several if len(names) > 1 else one} {listed}." if names else ""
+
+
 class Asked:
     """What `ask` is given: a kind, or a way to choose one."""
 
@@ -62,6 +68,7 @@ class Kind(Asked, Generic[F]):
     # Handouts get its source, so it keeps to the standard library, `reading.py` and `labels.py`.
     reader: ClassVar[Reader]
     by_person: ClassVar[bool] = False
+    unchecked: ClassVar[str] = ""  # What a self-check cannot tell, with {} for the variable.
     by_chance: ClassVar[bool] = False  # There are so few answers that any of them may fit a slip by accident.
 
     def kind_for(self, value: Any, stored: StoredForm | None) -> "Kind[Any]":

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from grader.core.bands import USUAL_PLACES, Band, Basis
-from grader.core.kinds.kind import Evidence, Expected, Fit
+from grader.core.kinds.kind import Evidence, Expected, Fit, naming
 from grader.core.kinds.ranged import N, Ranged
 from grader.core.reading import is_possible
 from grader.core.tolerance import (
@@ -95,12 +95,11 @@ class Numeric(Ranged[N]):
             return Fit()
         telling = (earning & (each == Closeness.EXACT) & (figures_of(given) >= TELLING_FIGURES)).any()
         wrong = [self.entry_name(form, int(entry)) for entry in np.flatnonzero(each == Closeness.APART)]
-        listed = ", ".join(wrong[:10]) + (" and more" if len(wrong) > 10 else "")
         return Fit(
             share=float(shares.mean()),
             evidence=Evidence.STRONG if telling else Evidence.NONE,
-            lucky=not telling and 2 * len(wrong) >= each.size,
-            detail=f"Check {'entries' if len(wrong) > 1 else 'entry'} {listed}.",
+            lucky=not telling and 2 * len(wrong) >= each.size and shares.min() < 1,
+            detail=naming(wrong),
         )
 
     def evidence(self, form: N, given: Any, band: Band, closeness: Closeness) -> Evidence:

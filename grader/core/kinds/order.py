@@ -3,7 +3,7 @@
 import itertools
 from typing import Any
 
-from grader.core.kinds.kind import Expected
+from grader.core.kinds.kind import Expected, naming
 from grader.core.kinds.options import OptionsForm, WithOptions
 
 
@@ -28,6 +28,15 @@ class Order(WithOptions[OrderForm]):
     def answer(self, value: Any, form: OrderForm) -> Any:
         self.as_issued(value, form)
         return [self.letter(item, form) for item in value]
+
+    def mistakes(self, answer: list[Any], right: list[Any], form: OrderForm) -> str:
+        """The fewest items that have to move."""
+        runs: list[list[str]] = [[]]  # In the right order: for each letter, the longest that ends with it.
+        for letter in filter(None, answer):
+            before = (run for run in runs if not run or right.index(run[-1]) < right.index(letter))
+            runs.append([*max(before, key=len), letter])
+        longest = max(runs, key=len)
+        return naming(sorted(set(right) - set(longest)), "the place of", "the places of")
 
     def share(self, answer: Any, right: Any, form: OrderForm) -> float:
         # Kendall's tau, so that one misplaced item does not make all after it wrong.

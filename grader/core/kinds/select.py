@@ -3,7 +3,7 @@
 from typing import Any
 
 from grader.core.bands import Band
-from grader.core.kinds.kind import Expected
+from grader.core.kinds.kind import Expected, naming
 from grader.core.kinds.options import OptionsForm, WithOptions
 
 
@@ -29,6 +29,9 @@ class Select(WithOptions[SelectForm]):
         if len(self.answer(right[0].value, form)) in (0, len(form.order)):
             return "has the same answer for every item"
         return super().unfairness(form, right)
+
+    def mistakes(self, answer: list[Any], right: list[Any], form: SelectForm) -> str:
+        return naming(sorted(set(answer) ^ set(right)), "option", "options")
 
     def share(self, answer: Any, right: Any, form: SelectForm) -> float:
         chosen, wanted = set(answer), set(right)

@@ -24,6 +24,7 @@ class Text(Kind[TextForm]):
     form_type = TextForm
     reader = read_text
     by_person = True
+    unchecked = "the written answer {}. Make sure that you have written it"
 
     def form(self, value: Any, rng: np.random.Generator, places: int | None) -> TextForm:
         if not isinstance(value, str):
