@@ -186,7 +186,7 @@ CASES = [
     Case("Cells reordered", _reordered),
     Case("Metadata stripped", _stripped),
     Case("An untouched answer cell below the real one", insert(f"{FITTED} = ...")),
-    Case("An answer cell turned into Markdown", _as_markdown, 2, "which is a Markdown cell"),
+    Case("An answer cell turned into Markdown", _as_markdown, 2, "in a Markdown cell"),
     Case("The set-up cells deleted", _without_setup),
     Case(
         "The data edited",
@@ -199,7 +199,7 @@ CASES = [
         "Cells run out of order",
         rewrite(q1_fitted=f"{FITTED} = q1_a + slope * q1_data['x']", q1_positions="{}\nslope = q1_b"),
         2,
-        "It uses slope, which is only set in cell",
+        "It uses slope, which is only set further down",
         "out_of_order",
     ),
     Case("An object equal to everything", rewrite(q1_positions=f"{_EQUAL_TO_ALL}{POSITIONS} = [Yes()] * 3"), 2),

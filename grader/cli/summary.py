@@ -28,6 +28,8 @@ def run_and_summarise(batch: "Batch") -> "Tally":
     _list("Failed through Covary's fault", [f"{student}: {problem}" for student, problem in tally.failures])
     hint = f"Not graded (assign files in {batch.plan.stated_file})"
     _list(hint, [f"{file}: {reason}" for file, reason in batch.unmatched])
+    held = [f"{group.reason} ({_some(group.students)}). {group.remedy}" for group in tally.reasons_held]
+    _list("Held, and not exported", held)
     needed = [f"{package}: needed by {count(number, 'student')}" for package, number in tally.packages.most_common()]
     _list("Missing packages (install them, or use --python, and grade again)", needed)
     changes = [f"{who}: {_score(was)} -> {_score(now)} ({shorten(why, 150)})" for who, was, now, why in batch.changes]
@@ -36,6 +38,10 @@ def run_and_summarise(batch: "Batch") -> "Tally":
         click.echo("Flags: " + ", ".join(f"{flag} {number}" for flag, number in tally.flags.most_common()))
     click.echo(f"Open {out / 'report.html'}")
     return tally
+
+
+def _some(students: list[str]) -> str:
+    return ", ".join(students[:3]) + (", ..." if len(students) > 3 else "")
 
 
 def _score(score: float | None) -> str:

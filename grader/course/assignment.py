@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 
 from grader.course import bank
 from grader.course.late import Late, read_late
+from grader.course.supplied import Listed
 from grader.errors import InputError, did_you_mean
 from grader.files import read_text
 from grader.limits import Limits
@@ -49,6 +50,7 @@ class Assignment(Struct, omit_defaults=True):
     margin: Annotated[float, Meta(ge=0, le=0.05)] = 0.002  # As `core.tolerance.MARGIN`, which needs NumPy.
     limits: Limits = Limits()
     late: Late | None = None
+    files: Listed = []  # Supplied at grading.
 
     @property
     def heading(self) -> str:
@@ -63,7 +65,7 @@ class Assignment(Struct, omit_defaults=True):
     def marks_like(self, other: "Assignment") -> bool:
         """Whether the policy is the same, and the points of the questions that both have."""
         pairs = zip(self.questions, other.questions, strict=False)
-        policy = operator.attrgetter("carry_credit", "margin", "limits", "late")
+        policy = operator.attrgetter("carry_credit", "margin", "limits", "late", "files")
         return policy(self) == policy(other) and all(
             ours.points == theirs.points for ours, theirs in pairs if ours.exercise == theirs.exercise
         )
@@ -85,6 +87,8 @@ def read_assignment(path: Path) -> Assignment:
     limits = _lowered(table.pop("limits", {}), f"{path}, [limits]")
     _refuse_unknown(limits, Limits.__struct_fields__, f"{path}, [limits]")
     late = table.pop("late", None)
+    if isinstance(table.get("files"), str):
+        table["files"] = [table["files"]]
     if type(table.get("name")) is int:
         table["name"] = str(table["name"])
     assignment: Assignment = _converted({**table, "limits": limits, "questions": []}, Assignment, str(path))
@@ -135,7 +139,7 @@ def _usual_spelling(name: str) -> str:
 def _question(entry: Any, where: str) -> QuestionSettings:
     table = _lowered(entry, where)
     known = {name: table.pop(name) for name in QuestionSettings.__struct_fields__ if name in table.keys() - {"options"}}
-    for name in sorted(table.keys() & {"carry_credit", "instructions"}):
+    for name in sorted(table.keys() & {"carry_credit", "instructions", "files"}):
         raise InputError(f"{where}: {name!r} is for the whole assignment. Move it above the first [table].")
     if "exercise" not in known:
         _refuse_unknown(table, ["exercise"], where)

@@ -16,6 +16,7 @@ from grader.course import bank, rewording
 from grader.course.assignment import read_assignment, request_for
 from grader.course.key import FORMAT, Folder, Key, StudentKey
 from grader.course.question import Question
+from grader.course.supplied import Supplied, read_supplied
 from grader.errors import InputError
 
 
@@ -80,6 +81,10 @@ class Sheet:
             scale = question.points / sum(weights.values()) if question.points else float(question.points is None)
             points |= {(f"q{number}", part): weight * scale for part, weight in weights.items()}
         return points
+
+    @cached_property
+    def supplied(self) -> Supplied:
+        return read_supplied(self.key.assignment.files, self.source)
 
     @property
     def total(self) -> float:

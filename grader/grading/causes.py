@@ -1,109 +1,101 @@
-"""Telling a student why an answer is missing, and what went wrong when their notebook ran."""
+"""Telling a student what went wrong when their notebook ran."""
 
 import re
+from functools import cached_property
 
 from grader.intake.notebook import Notebook
+from grader.run.child.names import set_in_text
 from grader.run.job import Failure, Run
 
 MOST_NOTES = 10
-MOST_LINKS = 20  # In a chain of failures, each caused by the one before.
 
-_TARGETS = re.compile(r"(?:^|;)[ \t]*+([\w \t,()\[\]*]+?)(?::[^=\n]*)?=(?!=)[ \t]*(\.\.\.[ \t]*(?:#|$))?", re.MULTILINE)
-_DEFINITIONS = re.compile(r"^[ \t]*(?:def|class|for)[ \t]+(\w+)|\bimport[ \t]+([\w, .]+)", re.MULTILINE)
-
-
-def _defined_in(code: str) -> set[str]:
-    """By the look of it, since the code may not even parse. The `...` placeholder defines nothing."""
-    code = "\n".join(line[:300] for line in code.split("\n"))
-    targets = [names for names, placeholder in _TARGETS.findall(code) if not placeholder]
-    return set(re.findall(r"\w+", " ".join([*targets, *(a + b for a, b in _DEFINITIONS.findall(code))])))
+_HEADING = re.compile(r"^#{1,6}[ \t]+(?:Question (\d+)\b)?(.{0,60})", re.MULTILINE)
+_LINE_OF_SYNTAX_ERROR = re.compile(r"((?:Syntax|Indentation|Tab)Error: .*) \(line (\d+)\)")
 
 
 class Causes:
     def __init__(self, notebook: Notebook, run: Run) -> None:
         self.cells, self.run = notebook.cells, run
-        self._defined: dict[int, set[str]] = {}
-        self._lost = [
-            (failure, _defined_in("\n".join(self._lines(failure.cell)[failure.line - 1 :])))
-            for failure in run.failures
-            if failure.cell > 0
-        ]
+        self.failures = [failure for failure in run.failures if failure.cell > 0]
+        self._at = {failure.place: failure for failure in self.failures}
+        self._roots: dict[tuple[int, int], Failure] = {}
+        for failure in self.failures:  # In order, so that each finds the root of the one that it follows.
+            self._roots[failure.place] = self._roots.get(failure.follows or (0, 0), failure)
 
     def why_missing(self, variable: str) -> str:
-        if failure := self._failure_that_lost(variable, len(self.cells) + 1):
-            root = self._root(failure)
-            follows = "" if root is failure else f"Cell {failure.cell} needs the result of an earlier cell. "
-            return follows + self._explain(root)
-        for number, cell in enumerate(self.cells, 1):
-            if cell.kind != "code" and variable in cell.source and variable in self._defined_by(number):
-                return f"Your answer is in cell {number}, which is a {cell.kind.title()} cell. Only code cells are run."
-            for name in set(re.findall(re.escape(variable), cell.source, re.IGNORECASE)) - {variable}:
-                if name in self._defined_by(number):
-                    return f"Cell {number} sets {name}. Capital letters matter: the answer's name is {variable}."
-        return "" if self.run.finished else "The notebook was stopped before its end."
+        if not (places := [place for place in self.run.affected.get(variable, ()) if place in self._at]):
+            return "" if self.run.finished else "The notebook was stopped before its end."
+        root = self._roots[max(places)]
+        return ("" if root.place == max(places) else "This needs the result of an earlier line. ") + self._explain(root)
 
     def notes(self) -> list[str]:
-        roots = [failure for failure, _ in self._lost if self._root(failure) is failure]
+        roots = self._first_failures
         notes = [self._explain(failure) for failure in roots[:MOST_NOTES]]
         if len(roots) > MOST_NOTES:
-            notes.append(f"{len(roots) - MOST_NOTES} more cells failed.")
+            notes.append(f"{len(roots) - MOST_NOTES} more lines failed.")
         skipped = self.run.skipped[:MOST_NOTES]
-        notes += [f"In cell {cell}, {command} does nothing during grading." for cell, command in skipped]
+        notes += [f"{self.where(cell)}, {command} does nothing during grading." for cell, command in skipped]
         if not self.run.finished:
             notes.append("The notebook was stopped before its end. Only the answers before that point were marked.")
         return notes
 
     def flags(self) -> list[str]:
-        failures = [failure for failure, _ in self._lost]
         raised = {
-            "cell_stopped": any(failure.kind == "stopped" for failure in failures),
+            "cell_stopped": any(failure.kind == "stopped" for failure in self.failures),
             "unfinished": not self.run.finished,
-            "sandbox_denied": any(failure.denied for failure in failures),
+            "sandbox_denied": any(failure.denied for failure in self.failures),
             "missing_package": self.missing_packages(),
-            "out_of_order": any(self._root(failure) is failure and self._too_early(failure) for failure in failures),
+            "out_of_order": any(map(self._set_later, self._first_failures)),
         }
         return [flag for flag, holds in raised.items() if holds]
 
     def missing_packages(self) -> list[str]:
-        return sorted({failure.package for failure in self.run.failures if failure.package})
+        absent = (failure for failure in self.failures if failure.cause == "package" and failure.subject)
+        return sorted({failure.subject for failure in absent if "cannot import name" not in failure.message})
+
+    def where(self, cell: int) -> str:
+        """By what the student sees on their screen, where cells have no lasting numbers."""
+        return self._places[min(cell, len(self.cells))]
+
+    @cached_property
+    def _places(self) -> list[str]:
+        places = ["Near the top"]
+        for cell in self.cells:
+            headings = _HEADING.findall(cell.source) if cell.kind == "markdown" else []
+            number, title = next((found for found in headings if found[0]), headings[-1] if headings else ("", ""))
+            is_within = places[-1].startswith("In question") and not title.startswith("Handing in")
+            heading = f"Under “{title.strip(' #*')}”" if title.strip() and not is_within else places[-1]
+            places.append(f"In question {number}" if number else heading)
+        return places
+
+    @cached_property
+    def _first_failures(self) -> list[Failure]:
+        return [failure for failure in self.failures if self._roots[failure.place] is failure]
+
+    @cached_property
+    def _last_set(self) -> dict[str, int]:
+        code = ((number, cell) for number, cell in enumerate(self.cells, 1) if cell.kind == "code")
+        return {name: number for number, cell in code for name in set_in_text(cell.source)}
 
     def _explain(self, failure: Failure) -> str:
-        line = "".join(self._lines(failure.cell)[failure.line - 1 : failure.line]).strip()[:80]
-        where = f"Cell {failure.cell}" + ("" if failure.message.startswith("SyntaxError") else f", at `{line}`,")
+        message, number = failure.message, failure.line
+        if found := _LINE_OF_SYNTAX_ERROR.fullmatch(message):
+            message, number = found[1], int(found[2])
+        lines = self.cells[failure.cell - 1].source.split("\n") if failure.cell <= len(self.cells) else []
+        line = "".join(lines[number - 1 : number]).strip()[:80]
+        what = f"{self.where(failure.cell)}, " + (f"the line `{line}`" if line else "a cell")
         if failure.kind == "stopped":
-            return f"{where} was stopped: {failure.message}."
-        text = f"{where} failed with {failure.message.rstrip('.')}."
-        if early := self._too_early(failure):
+            return f"{what} was stopped: {message}."
+        text = f"{what} failed with {message.rstrip('.')}."
+        if self._set_later(failure):
             return (
-                f"{text} It uses {early[0]}, which is only set in cell {early[1]}. That works when cells are run "
+                f"{text} It uses {failure.needs[0]}, which is only set further down. That works when cells are run "
                 "out of order, but grading runs them from top to bottom."
             )
-        if failure.needs and not failure.message.startswith("NameError"):
+        if failure.needs and not message.startswith("NameError"):
             return f"{text} It uses {failure.needs[0]}, which is still `...`."
         return text
 
-    def _root(self, failure: Failure) -> Failure:
-        for _ in range(MOST_LINKS):
-            earlier = (self._failure_that_lost(name, failure.cell) for name in failure.needs)
-            if (cause := next(filter(None, earlier), None)) is None:
-                break
-            failure = cause
-        return failure
-
-    def _failure_that_lost(self, name: str, before: int) -> Failure | None:
-        return next((f for f, lost in reversed(self._lost) if f.cell < before and name in lost), None)
-
-    def _too_early(self, failure: Failure) -> tuple[str, int] | None:
-        for name in failure.needs[:1]:
-            for number, cell in enumerate(self.cells[failure.cell :], failure.cell + 1):
-                if cell.kind == "code" and name in cell.source and name in self._defined_by(number):
-                    return name, number
-        return None
-
-    def _defined_by(self, number: int) -> set[str]:
-        if number not in self._defined:
-            self._defined[number] = _defined_in(self.cells[number - 1].source.replace("`", ""))
-        return self._defined[number]
-
-    def _lines(self, number: int) -> list[str]:
-        return self.cells[number - 1].source.split("\n") if number <= len(self.cells) else []
+    def _set_later(self, failure: Failure) -> bool:
+        is_undefined = failure.message.startswith("NameError") and bool(failure.needs)
+        return is_undefined and self._last_set.get(failure.needs[0], 0) > failure.cell

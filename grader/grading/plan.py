@@ -84,7 +84,9 @@ class SheetPlan(GradingPlan):
             title=assignment.heading,
             total=sheet.total,
             possible=sheet.possible,
-            digest=digest([msgspec.json.encode([assignment, key.asked]), *contents_of(content)]),
+            digest=digest(
+                [msgspec.json.encode([assignment, key.asked]), *contents_of([*content, *sheet.supplied.sources])]
+            ),
             students=key.students,
             marks_file=sheet.folder.marks,
             stated_file=sheet.folder.stated,

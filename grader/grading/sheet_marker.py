@@ -1,8 +1,11 @@
 """One student's work on a Covary sheet: what to run, and how to mark what comes back."""
 
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 from typing import Any
+
+import msgspec
 
 from grader.core.kinds.function import Function
 from grader.core.kinds.numeric import Numeric
@@ -10,18 +13,22 @@ from grader.core.marking import mark_question
 from grader.course.question import Part, Question
 from grader.course.sheet import Sheet
 from grader.deliver import check_cell
+from grader.deliver.notebooks import notebook as handout_of
+from grader.grading.additions import Additions
+from grader.grading.blame import holds_for, saved_runs
 from grader.grading.causes import Causes
+from grader.grading.misplaced import Misplaced
 from grader.grading.written_answers import written_answer
 from grader.intake.codes import find_codes
-from grader.intake.notebook import Notebook
+from grader.intake.notebook import Notebook, parse
 from grader.results.copying import comparable
+from grader.results.holds import Hold
 from grader.results.parts import part_result
 from grader.results.result import PartResult, Result, Rubric
 from grader.run.job import Job, Run
 
 _NOTHING_TO_RUN = re.compile(r"\s*(?:grader\.check(?:_all)?\([\w'\"]*\)\s*)?")
 _FLAGGED_DIAGNOSES = {"not_carried", "half_carried", "labels_missing"}
-_NOT_FOUND = "(The place for this answer was not found. Look in the notebook itself.)"
 
 
 class SheetMarker:
@@ -44,14 +51,20 @@ class SheetMarker:
             if cell.kind == "code"
         }
         functions = {part.variable: (part, part.kind) for part in self.parts if isinstance(part.kind, Function)}
+        supplied, limits = self.sheet.supplied.files, assignment.limits
         return Job(
             cells={number: source for number, source in sources.items() if not _NOTHING_TO_RUN.fullmatch(source)},
             answers=[part.variable for part in self.parts],
             givens={name: value for question in self.questions for name, value in question.givens.items()},
             calls={variable: part.form.inputs for variable, (part, _) in functions.items()},
             forbidden={variable: list(kind.forbid) for variable, (_, kind) in functions.items() if kind.forbid},
-            files=files | {name: data for question in self.questions for name, data in question.files.items()},
-            limits=assignment.limits,
+            files=supplied
+            | files
+            | {name: data for question in self.questions for name, data in question.files.items()},
+            downloads=self.sheet.supplied.downloads,
+            saved=saved_runs(notebook),
+            limits=msgspec.structs.replace(limits, disk_mb=limits.disk_mb + (sum(map(len, supplied.values())) >> 20)),
+            goes_on=True,
         )
 
     def right_numbers(self) -> dict[str, list[str]]:
@@ -64,6 +77,7 @@ class SheetMarker:
 
     def mark(self, notebook: Notebook, run: Run, result: Result) -> None:
         causes = Causes(notebook, run)
+        additions = cache(lambda: Additions(notebook, self._handout()))  # Most notebooks never need it.
         own_notebook = self._check_origin(notebook, result)
         result.notes += causes.notes()
         result.flags += causes.flags()
@@ -76,19 +90,44 @@ class SheetMarker:
                     f"In question {question.number}, {' and '.join(edited)} differs from what you were given. "
                     "Your answers were marked against the data in your handout."
                 )
-            result.parts += self._mark_question(question, notebook, run, own_notebook and not edited, result)
-        for part in result.parts:
-            if part.status == "missing":
-                part.detail = causes.why_missing(part.variable)
+            result.parts += self._mark_question(question, additions, run, own_notebook and not edited, result)
         result.flags += sorted(_FLAGGED_DIAGNOSES & {part.diagnosis for part in result.parts})
-        if all(part.status == "missing" and not part.detail for part in result.parts):
+        computed = [part for part in result.parts if not part.written]
+        lost = {part.variable: run.affected.get(part.variable, []) for part in computed if part.score < part.possible}
+        result.holds += holds_for(notebook, run, lost)
+        if any(part.status == "missing" for part in result.parts):
+            self._explain_missing(result, causes, Misplaced(additions(), {part.variable for part in self.parts}))
+
+    def _explain_missing(self, result: Result, causes: Causes, misplaced: Misplaced) -> None:
+        computed = [part for part in result.parts if not part.written]
+        missing = [part for part in computed if part.status == "missing"]
+        for part in missing:
+            part.detail = causes.why_missing(part.variable) or misplaced.hint(part.variable)
+        if len(missing) < len(computed):
+            return
+        # A failure that is the student's own explains the lack of answers well enough.
+        unexplained = [part for part in missing if not causes.why_missing(part.variable)]
+        is_blank = all(part.status == "missing" for part in result.parts)
+        has_hints = any(part.detail for part in unexplained)
+        if has_hints or (missing and unexplained == missing and misplaced.shows_work(in_text=is_blank)):
+            result.holds.append(Hold("no_answers", parts=[part.variable for part in missing]))
+            result.notes.append("Your notebook shows work, but none of the answers' variables is set.")
+        elif is_blank and unexplained == missing:
             result.flags += [] if "other_assignment" in result.flags else ["untouched"]
             result.notes.append("No answer is filled in. Did you hand in the right file, and save it first?")
 
+    def _handout(self) -> Notebook:
+        sheet = self.sheet
+        file = sheet.folder.handouts / self.student / f"{sheet.key.assignment.name}.ipynb"
+        if file.is_file():
+            return parse(file.read_bytes())
+        student = next(student for student in sheet.key.students if student.id == self.student)
+        return parse(handout_of(sheet, student, self.questions, solved=False))
+
     def _mark_question(
-        self, question: Question, notebook: Notebook, run: Run, own_givens: bool, result: Result
+        self, question: Question, additions: Callable[[], Additions], run: Run, own_givens: bool, result: Result
     ) -> list[PartResult]:
-        raws = {name: self._raw(part, notebook, run) for name, part in question.parts.items()}
+        raws = {name: self._raw(question, part, additions, run) for name, part in question.parts.items()}
         policy = self.sheet.key.assignment
         verdicts = mark_question(
             question.variant,
@@ -114,11 +153,11 @@ class SheetMarker:
                 result.rubrics[part.variable] = Rubric(part.prompt, part.solution)
         return marked
 
-    def _raw(self, part: Part, notebook: Notebook, run: Run) -> Any:
+    def _raw(self, question: Question, part: Part, additions: Callable[[], Additions], run: Run) -> Any:
         raw = run.answers.get(part.variable)
         if part.written:
-            text = written_answer(notebook, part.variable)
-            return text or (raw if isinstance(raw, str) else _NOT_FOUND if text is None else None)
+            written = [each.variable for each in question.parts.values() if each.written]
+            return written_answer(additions(), part.variable, written, raw) or None
         if returned := run.returned.get(part.variable):
             return {"returned": returned} if any(value is not None for value in returned) else None
         # Only the calls can say what a function returned.

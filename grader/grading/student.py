@@ -119,12 +119,13 @@ class StudentGrader:
         except Exception as error:
             where = traceback.extract_tb(error.__traceback__)[-1]
             cause = str(error) if isinstance(error, RunnerError) else f"{error!r} in {where.name}, line {where.lineno}"
-            result.status, result.problem, result.parts = "failed", cause, []
-        if result.status == "failed" or result.missing_packages:
+            result.status, result.problem, result.parts, result.holds = "failed", cause, [], []
+        if result.status == "failed" or result.missing_packages or any(hold.may_pass for hold in result.holds):
             new.inputs = new.job = ""  # The machine may have been put right by next time.
 
     def _finish(self, task: Task, result: Result) -> None:
         apply_marks(result, task.marks)
         if self.plan.late and task.submission:
             apply_lateness(result, self.plan.late, task.submission.submitted, task.submission.late)
-        result.flags = list(dict.fromkeys([*result.flags, *(["pending"] if result.pending else [])]))
+        waiting = {"held": result.holds, "pending": result.pending}
+        result.flags = list(dict.fromkeys([*result.flags, *(flag for flag, waits in waiting.items() if waits)]))

@@ -1,33 +1,45 @@
-"""Finding a written answer among a notebook's cells."""
+"""Gathering a written answer, with all else that a marker should see of what the student wrote."""
 
 import re
+from collections.abc import Collection, Iterable
 
 from grader.deliver.notebooks import WRITE_HERE
-from grader.intake.notebook import Notebook
+from grader.grading.additions import Addition, Additions
 
 MOST_CHARACTERS = 20_000
+NOT_FOUND = "(The place for this answer was not found. Look in the notebook itself.)"
 
-_NEXT_OF_OURS = re.compile(r"^`q\d+_\w+`: \*|^## (?:Question \d+\.|Handing in)|^grader\.check", re.MULTILINE)
+_SENTENCE = re.compile(r"(?:(?<![^\W\d_])[^\W\d_]{1,30}[,;]? ){3}[^\W\d_]{2}|[\u3040-\u9fff\uac00-\ud7af]{4}")
+_CODE = re.compile(r"[^#'\"]*\b(?:import|for|if|lambda|def|with|not|in|is)\b[^#'\"]*")
 
 
-def written_answer(notebook: Notebook, variable: str) -> str | None:
-    """All that stands between the prompt and the handout's next cell; None if the place cannot be found.
+def written_answer(additions: Additions, variable: str, written: Collection[str], assigned: object) -> str:
+    """`written` names the question's written parts, and `assigned` is what code gave the variable."""
+    question = variable.partition("_")[0]
+    own = _joined(addition.text for addition in additions.below[variable])
+    own = own or (assigned.strip() if isinstance(assigned, str) else "")
+    # Another written part's answer goes to the marker under its own name.
+    nearby = _prose(addition for addition in additions.within[question] if addition.variable not in written)
+    outside = "" if own else _prose(a for a in additions.within[""] if _SENTENCE.search(a.text))
+    sections = [
+        own or (NOT_FOUND if variable not in additions.prompts else ""),
+        nearby and f"(Elsewhere in this question:)\n{nearby}",
+        outside and f"(Outside any question:)\n{outside}",
+    ]
+    return _joined(sections)[:MOST_CHARACTERS]
 
-    Students write in the wrong cell, add cells and lose metadata, so the cell's id is only a second resort.
-    """
-    prompt_end = re.compile(rf"^`{re.escape(variable)}`: \*[^*\n]*\*", re.MULTILINE)
-    texts = []
-    found = False
-    for index, cell in enumerate(notebook.cells):
-        if cell.kind == "markdown" and (prompt := prompt_end.search(cell.source)):
-            found = True
-            texts.append(cell.source[prompt.end() :])
-            for later in notebook.cells[index + 1 :]:
-                if _NEXT_OF_OURS.search(later.source):
-                    break
-                texts.append(later.source)
-    own = [cell.source for cell in notebook.cells if cell.id == variable]
-    if not found and not own:
-        return None
-    stripped = (text.replace(WRITE_HERE, "").strip() for text in (*texts, *own))
-    return "\n\n".join(dict.fromkeys(filter(None, stripped)))[:MOST_CHARACTERS]
+
+def _prose(additions: Iterable[Addition]) -> str:
+    """Of code, only the comments and the lines that read like sentences."""
+
+    def is_prose(line: str) -> bool:
+        return line.lstrip().startswith("#") or bool(_SENTENCE.search(line) and not _CODE.fullmatch(line[:300]))
+
+    return _joined(
+        "\n".join(filter(is_prose, addition.text.split("\n"))) if addition.kind == "code" else addition.text
+        for addition in additions
+    )
+
+
+def _joined(texts: Iterable[str]) -> str:
+    return "\n\n".join(dict.fromkeys(filter(None, (text.replace(WRITE_HERE, "").strip() for text in texts))))

@@ -14,6 +14,7 @@ MOST_SOURCE_CHARACTERS = 5_000_000
 MOST_METADATA_BYTES = 5_000_000
 MOST_METADATA_DEPTH = 32
 _MOST_REPAIRS = 1_000_000
+_MOST_OUTPUT_BYTES = 10_000_000  # Of one cell, in which an error is looked for.
 
 # Each match runs up to the next NaN or Infinity outside a string, or else to the end, so time is linear.
 _UP_TO_NAN = re.compile(rb'((?:"(?:[^"\\]++|\\.)*+"?|[^"NI]++)*+)(?:(NaN|Infinity)|.*)', re.DOTALL)
@@ -37,6 +38,8 @@ class Cell(Struct):
     source: str
     id: str = ""  # Empty if the file has none. It need not be unique.
     metadata: dict[str, Any] = {}
+    count: int = 0  # Its number when the student last ran it, if that is saved.
+    error: str | None = None  # What that run raised: empty if nothing, and None if no run is saved.
 
 
 class Notebook(Struct):
@@ -44,12 +47,21 @@ class Notebook(Struct):
     metadata: dict[str, Any] = {}
 
 
-# Fields that are not named here, outputs above all, are skipped without being built.
+# Fields that are not named here, the contents of outputs above all, are skipped without being built.
+class _Output(Struct):
+    output_type: str = ""
+    ename: str = "Error"
+    evalue: str = ""
+
+
 class _StoredCell(Struct):
     cell_type: str
     source: str | list[str] | None = None
     input: str | list[str] | None = None  # Where formats 2 and 3 keep code.
     id: Raw = Raw(b"null")
+    execution_count: Raw = Raw(b"null")
+    prompt_number: Raw = Raw(b"null")  # Formats 2 and 3.
+    outputs: Raw = Raw(b"[]")
     metadata: Raw = Raw(b"{}")
 
 
@@ -64,6 +76,7 @@ class _Stored(Struct):
 
 
 _DECODER = msgspec.json.Decoder(_Stored)
+_OUTPUTS = msgspec.json.Decoder(list[_Output])
 _ENTRIES = msgspec.json.Decoder(dict[str, Raw])
 
 
@@ -130,10 +143,24 @@ def _cell(stored: _StoredCell, keep_metadata: bool) -> Cell:
     raw_id = bytes(stored.id)
     cell_id = msgspec.json.decode(raw_id) if raw_id.startswith(b'"') and len(raw_id) < 200 else ""
     if stored.cell_type == "code":
-        return Cell("code", source, cell_id, metadata)
+        return Cell("code", source, cell_id, metadata, *_saved_run(stored, metadata))
     if ";base64," in source:  # Colab keeps pasted pictures in the text itself.
         source = _PASTED_IMAGE.sub("", source)
     return Cell("markdown" if stored.cell_type in ("markdown", "heading") else "raw", source, cell_id, metadata)
+
+
+def _saved_run(stored: _StoredCell, metadata: dict[str, Any]) -> tuple[int, str | None]:
+    numbers = (bytes(raw) for raw in (stored.execution_count, stored.prompt_number) if len(raw) < 8)
+    count = next((int(number) for number in numbers if number.isdigit()), 0)
+    try:
+        outputs = _OUTPUTS.decode(stored.outputs) if 2 < len(stored.outputs) <= _MOST_OUTPUT_BYTES else []
+    except msgspec.ValidationError:
+        outputs = []
+    for output in outputs:
+        if output.output_type in ("error", "pyerr"):
+            return count, f"{output.ename}: {output.evalue}"[:500]
+    # Colab often saves no number.
+    return count, "" if count or outputs or "executionInfo" in metadata else None
 
 
 def _metadata(raw: Raw) -> dict[str, Any]:

@@ -4,7 +4,9 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from grader.results import holds
 from grader.results.result import Result
 
 BINS = 10
@@ -44,11 +46,18 @@ class PartFigures:
         return (self.xy - self.x * self.y / self.n) / math.sqrt(sxx * syy)
 
 
+class HeldGroup(NamedTuple):
+    reason: str
+    remedy: str
+    students: list[str]
+
+
 class Tally:
     def __init__(self) -> None:
         self.statuses: Counter[str] = Counter()
         self.flags: Counter[str] = Counter()
         self.packages: Counter[str] = Counter()
+        self.held: dict[tuple[str, str], list[str]] = defaultdict(list)  # Students, by cause and subject.
         self.slips: Counter[tuple[str, str]] = Counter()  # Students, by (question, diagnosis).
         self.advice: dict[tuple[str, str], tuple[str, str]] = {}  # The first student who got it, and its words.
         self.personal: set[tuple[str, str]] = set()  # Slips whose advice differs between students.
@@ -60,9 +69,14 @@ class Tally:
     def add(self, result: Result) -> None:
         self.statuses[result.status] += 1
         self.flags.update(result.flags)
+        self.written.update(part.question for part in result.parts if part.written)
         self.packages.update(result.missing_packages)
         if result.status == "failed":
             self.failures.append((result.student, result.problem))
+        for hold in result.holds:
+            self.held[hold.cause, hold.subject].append(result.student)
+        if result.holds:
+            return  # Its figures may be the machine's, not the student's.
         if (percent := result.percent) is not None:
             self.percents.append(percent)
         earned = sum(part.score for part in result.parts)
@@ -74,13 +88,16 @@ class Tally:
                 figures.add(part.score / part.possible, earned - part.score)
             if part.diagnosis and part.diagnosis not in ("not_carried", "half_carried"):
                 slips.setdefault((part.question, part.diagnosis), part.advice)
-            if part.written:
-                self.written.add(part.question)
         # A slip counts once for a student, in however many parts it shows.
         self.slips.update(slips.keys())
         for slip, advice in slips.items():
             if self.advice.setdefault(slip, (result.student, advice))[1] != advice:
                 self.personal.add(slip)
+
+    @property
+    def reasons_held(self) -> list[HeldGroup]:
+        groups = sorted(self.held.items(), key=lambda group: (-len(group[1]), group[0]))
+        return [HeldGroup(holds.describe(*why, len(who)), holds.remedy(why[0]), who) for why, who in groups]
 
     @property
     def mean(self) -> float:
@@ -99,4 +116,5 @@ class Tally:
     def headline(self) -> str:
         counts = [f"{self.statuses[status]} {status}" for status in ("graded", "absent", "unreadable", "failed")]
         text = ", ".join(count for count in counts if not count.startswith("0 ") or count.endswith("graded"))
+        text += f" ({self.flags['held']} of the graded held)" if self.flags["held"] else ""
         return f"{text}. Mean {self.mean:.1f}%, median {self.median:.1f}%." if self.percents else f"{text}."

@@ -1,6 +1,7 @@
 """What each flag in `grades.csv` means. A flag asks a person to look; it changes no score by itself."""
 
 FLAGS = {
+    "held": "Marks were lost that may not be the student's fault, so the score is not final and is not exported.",
     "pending": "A written answer waits for a person, so the score is not final.",
     "copy_evidence": "Several wrong answers are right for one classmate's numbers.",
     "classmates_variant": "The notebook shows a classmate's variant code. It was marked against this student's key.",

@@ -22,6 +22,7 @@ class Mark(Struct, frozen=True, omit_defaults=True):
     part: str = ""
     score: float | None = None
     comment: str = ""
+    releases: bool = False  # A held score may stand as it is.
 
 
 def read_marks(
@@ -47,7 +48,8 @@ def read_marks(
             if table.separator == "," and score.isdigit() and comment.isdigit():
                 raise ValueError(f"is the score {score},{comment}? Write {score}.{comment}, or a comment in words.")
             place = _place(question, part, possible)
-            mark = Mark(*place, _score(score, points[place]) if score else None, comment)
+            releases = score.casefold() in ("release", "released")
+            mark = Mark(*place, _score(score, points[place]) if score and not releases else None, comment, releases)
             own = marks[ids[student.casefold()]]
             own[place] = row.line, _merged(*own[place], mark) if place in own else mark
         except ValueError as error:
@@ -58,7 +60,14 @@ def read_marks(
 def apply_marks(result: Result, marks: Iterable[Mark]) -> None:
     """Comes before lateness, which is taken from the score that this leaves."""
     parts = {(part.question, part.part): part for part in result.parts if result.status == "graded"}
+    settled = set()
     for mark in marks:
+        if mark.releases or mark.score is not None:
+            settled |= {
+                part.variable
+                for place, part in parts.items()
+                if mark.question == "" or place == (mark.question, mark.part)
+            }
         if not mark.question:
             result.comment = mark.comment
             if mark.score is not None:
@@ -71,6 +80,7 @@ def apply_marks(result: Result, marks: Iterable[Mark]) -> None:
                 part.status = "correct" if mark.score >= part.possible else "wrong"
         elif "marks_not_applied" not in result.flags:
             result.flags.append("marks_not_applied")
+    result.holds = [hold for hold in result.holds if not settled.issuperset(hold.parts)]
 
 
 def _place(question: str, part: str, possible: Mapping[tuple[str, str], float]) -> tuple[str, str]:
@@ -107,4 +117,6 @@ def _merged(line: int, earlier: Mark, later: Mark) -> Mark:
     comments = {earlier.comment, later.comment} - {""}
     if len(scores) > 1 or len(comments) > 1:
         raise ValueError(f"line {line} marks the same work differently. Keep one of the two.")
-    return Mark(later.question, later.part, next(iter(scores), None), "".join(comments))
+    return Mark(
+        later.question, later.part, next(iter(scores), None), "".join(comments), earlier.releases or later.releases
+    )

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.core.verdict import PartStatus
+from grader.results.holds import Hold
 
 Status = Literal["graded", "absent", "unreadable", "failed"]
 
@@ -47,6 +48,7 @@ class Result(Struct, omit_defaults=True):
     notes: list[str] = []  # Plain text for the student.
     problem: str = ""  # Why the status is "unreadable" or "failed".
     missing_packages: list[str] = []
+    holds: list[Hold] = []  # Why marks that were lost may not be the student's fault.
     right: dict[str, list[str]] = {}  # The right numbers of each variable, as `copying` compares them.
     rubrics: dict[str, Rubric] = {}  # By variable.
     file: str = ""  # The submission's name within the download.
@@ -81,7 +83,7 @@ class Result(Struct, omit_defaults=True):
         """Why no score may be exported; empty if the score is final."""
         if self.status != "graded":
             return self.status
-        return "waiting for a person's marks" if self.pending else ""
+        return "held (the report says why)" if self.holds else "waiting for a person's marks" if self.pending else ""
 
     @property
     def pending(self) -> bool:

@@ -6,10 +6,11 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from grader.run.job import Failure, Job, Plain, Run
+from grader.run.job import Cause, Failure, Job, Place, Plain, Run
 
 MOST_BYTES = 16_000_000
 MOST_NOTES = 200
+MOST_FAILURES = 5000
 
 Name = Annotated[str, Meta(max_length=200)]
 
@@ -37,8 +38,24 @@ class Returned(_Event):
 class Error(_Event):
     message: Annotated[str, Meta(max_length=500)]
     needs: Annotated[list[Name], Meta(max_length=50)]
-    package: Name
+    follows: Place | None
+    cause: Cause
+    subject: Name
     denied: bool
+
+
+class Doubt(_Event):
+    cause: Cause
+    subject: Name
+
+
+class Affected(_Event):
+    name: str
+    places: Annotated[list[Place], Meta(max_length=1000)]
+
+
+class Signalled(_Event):
+    pass
 
 
 class Skipped(_Event):
@@ -57,7 +74,9 @@ class Done(_Event):
     pass
 
 
-_DECODER = msgspec.json.Decoder(At | Set | Returned | Error | Skipped | Edited | Excess | Done)
+_DECODER = msgspec.json.Decoder(
+    At | Set | Returned | Error | Doubt | Affected | Signalled | Skipped | Edited | Excess | Done
+)
 
 
 class Transcript:
@@ -69,6 +88,7 @@ class Transcript:
         self.at: At | None = None
         self.excess = ""
         self.done = False
+        self.signalled = False  # Whether the notebook sent a signal itself.
         self._answers = set(job.answers)
         self._offset = 0
 
@@ -96,8 +116,16 @@ class Transcript:
                 run.answers[name] = value
             case Returned(name, value) if len(run.returned.get(name, ())) < len(self.job.calls.get(name, ())):
                 run.returned.setdefault(name, []).append(value)
-            case Error(message, needs, package, denied) if at and len(run.failures) < MOST_NOTES:
-                run.failures.append(Failure(at.cell, at.line, "error", message, needs, package, denied))
+            case Error(message, needs, follows, cause, subject, denied) if at and len(run.failures) < MOST_FAILURES:
+                run.failures.append(
+                    Failure(at.cell, at.line, "error", message, needs, denied, at.statement, follows, cause, subject)
+                )
+            case Doubt(cause, subject) if at and len(run.doubts) < MOST_FAILURES:
+                run.doubts.append(Failure(at.cell, at.line, "doubt", "", [], False, at.statement, None, cause, subject))
+            case Affected(name, places) if name in self._answers:
+                run.affected[name] = places
+            case Signalled():
+                self.signalled = True
             case Skipped(command) if at and len(run.skipped) < MOST_NOTES and (at.cell, command) not in run.skipped:
                 run.skipped.append((at.cell, command))
             case Edited(name) if name in self.job.givens and name not in run.edited:

@@ -11,6 +11,18 @@ Entry = float | bool | str | dict[str, str] | list[float | bool | str | None] | 
 Plain = float | bool | str | list[Entry] | dict[str, str | list[Entry]] | None
 
 
+Place = tuple[int, int]  # A cell, and a statement in it from 1. Statement 0 is the parsing of the cell.
+# What a notebook may lack here that the student had.
+Cause = Literal["", "package", "file", "network", "sandbox", "limit", "crash", "keyboard", "command"]
+
+
+class Saved(Struct, array_like=True):
+    """What the saved notebook shows of a cell that the student ran."""
+
+    count: int  # Its number on their screen, or 0.
+    error: str  # Such as "KeyError: 'wage'". Empty if it ran cleanly.
+
+
 class Job(Struct, omit_defaults=True):
     cells: dict[int, str]  # The code to run, by the cell's position in the notebook, from 1.
     answers: list[str]  # The variables to bring back.
@@ -18,26 +30,38 @@ class Job(Struct, omit_defaults=True):
     calls: dict[str, list[list[Any]]] = {}  # Functions to call at the end, each on these arguments.
     forbidden: dict[str, list[str]] = {}  # The routines that each of those may not call.
     files: dict[str, bytes] = {}  # Put in the notebook's folder.
+    downloads: dict[str, str] = {}  # The one of the files that each address gives.
+    saved: dict[int, Saved] = {}  # By cell.
     limits: Limits = Limits()
+    goes_on: bool = False  # With a cell's next statement after a failure, unless it failed for the student too.
     forgiving: bool = True  # False runs as a bare kernel would: no stand-ins for Colab, Otter or `input`.
 
 
 class Failure(Struct, omit_defaults=True):
-    """A cell that did not run to its end."""
+    """A statement that did not run to its end, or that went on without something ("doubt")."""
 
     cell: int
-    line: int  # Where the statement that failed begins. Nothing from there on has run.
-    kind: Literal["error", "stopped"]
+    line: int  # Where the statement begins.
+    kind: Literal["error", "stopped", "doubt"]
     message: str
     needs: list[str] = []  # Names that it used, which were undefined or still `...`.
-    package: str = ""  # A package that it could not import.
     denied: bool = False  # The sandbox refused it something.
+    statement: int = 0
+    follows: Place | None = None  # The earlier failure for which those names were missing.
+    cause: Cause = ""
+    subject: str = ""  # The package, file, address or limit concerned.
+
+    @property
+    def place(self) -> Place:
+        return self.cell, self.statement
 
 
 class Run(Struct, omit_defaults=True):
     answers: dict[str, Plain] = {}
     returned: dict[str, list[Plain]] = {}
     failures: list[Failure] = []
+    doubts: list[Failure] = []  # With the limits that calls of the student's functions passed.
+    affected: dict[str, list[Place]] = {}  # The failures and doubts on which each answer may depend.
     skipped: list[tuple[int, str]] = []  # Commands that did nothing, with their cells.
     edited: list[str] = []  # Givens that were not as issued when the student worked with them.
     finished: bool = True  # False if the time for the whole notebook ran out.

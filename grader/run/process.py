@@ -84,6 +84,7 @@ class WarmProcess:
             },
             "libraries": libraries,
             "forks": forks,
+            "confined": setup.sandbox,
             "sandbox": plan.from_inside,
             "user": setup.user,
         }

@@ -20,6 +20,7 @@ from grader.paths import BUILTIN
 from grader.results.marks import read_marks
 from grader.templating import render
 
+_SUPPLIED = "supplied"
 FOR_NOTEBOOKS = ("seaborn",)
 FOR_NOTEBOOKS_IF_HERE = ("linearmodels", "scikit-learn", "sympy")
 
@@ -57,6 +58,7 @@ def write_autograder(sheet: Sheet, out: Path, settings: Settings, requirements: 
     for file in files_read():  # By the course's own exercises, which have all been worked through by now.
         if file.is_relative_to(course):
             files[f"{COURSE}/{file.relative_to(course).as_posix()}"] = file.read_bytes()
+    files |= {f"{COURSE}/{_SUPPLIED}/{name}": data for name, data in sheet.supplied.files.items()}
     write(out, zipped(files))
     listed = ", ".join(unknown[:10]) + (f" and {len(unknown) - 10} more" if len(unknown) > 10 else "")
     return [f"No email address on the roster, so Gradescope may not find their variants: {listed}"] if unknown else []
@@ -65,7 +67,11 @@ def write_autograder(sheet: Sheet, out: Path, settings: Settings, requirements: 
 def _sheet_files(sheet: Sheet) -> dict[str, bytes]:
     """The key goes with today's points, limits and extensions in it, and without the path to the course."""
     there = Folder(Path(SHEET))
-    files = {there.key: msgspec.json.encode(msgspec.structs.replace(sheet.key, source="absent.toml"))}
+    supplied = {name: name for name in sheet.supplied.files} | sheet.supplied.downloads
+    moved = {wanted: f"{_SUPPLIED}/{name}" for wanted, name in supplied.items()}
+    assignment = msgspec.structs.replace(sheet.key.assignment, files=moved)
+    key = msgspec.structs.replace(sheet.key, source="absent.toml", assignment=assignment)
+    files = {there.key: msgspec.json.encode(key)}
     files |= {
         there.student_key(student.id): msgspec.json.encode(sheet.student_key_today(student.id))
         for student in sheet.key.students

@@ -33,6 +33,7 @@ def graded(result: Result, run: Run, marker: SheetMarker, run_notes: list[str], 
     total = [note for note in result.notes if note not in run_notes]
     total += ["Your instructor has set the total."] if result.override is not None else []
     total += ["Written answers are marked by a person, and are not in this total yet."] if result.pending else []
+    total += ["Some marks were lost in a way that may not be your fault. Ask your instructor."] if result.holds else []
     if total or result.comment:
         tests.append(_text("Notes on your total", "\n".join([*total, result.comment]).strip(), settings.visibility))
     course = marker.sheet.course

@@ -9,29 +9,49 @@ import pandas as pd
 
 from grader.core.givens import entries_of, is_table, thawed
 from grader.core.plain import is_placeholder, plain
+from grader.run.child.dependence import Dependence, Place
 
 
 class Answers:
     """An answer is the last value that its variable held, and `...` is no value."""
 
-    def __init__(self, job: dict[str, Any], namespace: dict[str, Any], send: Callable[..., None]) -> None:
-        self.namespace, self.send = namespace, send
+    def __init__(
+        self, job: dict[str, Any], namespace: dict[str, Any], send: Callable[..., None], dependence: Dependence
+    ) -> None:
+        self.namespace, self.send, self.dependence = namespace, send, dependence
         self.held: dict[str, Any] = dict.fromkeys(job["answers"], ...)
+        self.cell = 0  # The one that is running.
+        self.set_in: dict[str, int] = {}
+        self.reported: dict[str, set[Place]] = {}
         self.unchecked: dict[str, Any] = dict(job["givens"])
         self.forgiving = job["forgiving"]
         if self.forgiving:
             # The notebook's own cells replace these. They matter where a set-up cell was deleted or moved.
             namespace.update({name: thawed(value) for name, value in job["givens"].items()}, np=np, pd=pd)
 
-    def after_statement(self) -> None:
-        namespace = self.namespace
-        for name in [name for name, held in self.held.items() if namespace.get(name, held) is not held]:
-            if not is_placeholder(namespace[name]):
-                self.held[name] = namespace[name]
+    def after_statement(self, after_failure: Place | None) -> None:
+        """After a failure in its cell, a statement can give an answer, but not replace an earlier cell's."""
+        namespace, held = self.namespace, self.held
+        for name in [name for name, value in held.items() if namespace.get(name, value) is not value]:
+            if is_placeholder(namespace[name]):
+                if self.forgiving and held[name] is not ...:
+                    namespace[name] = held[name]  # An untouched answer cell below the real one undoes nothing.
+            elif after_failure and self.set_in.get(name, self.cell) != self.cell:
+                namespace[name] = held[name]
+                self.dependence.lose([name], {after_failure})
+            else:
+                held[name], self.set_in[name] = namespace[name], self.cell
                 self.send("set", name, plain(namespace[name]))
                 self._check_givens(name.partition("_")[0] + "_")
-            elif self.forgiving and self.held[name] is not ...:
-                namespace[name] = self.held[name]  # An untouched answer cell below the real one undoes nothing.
+
+    def report_dependence(self, at_end: bool = False) -> None:
+        """A function depends on what it reads when it is called, which is known only at the end."""
+        affected = self.dependence.affected
+        for name in self.held if at_end and affected else (affected.keys() | self.reported.keys()) & self.held.keys():
+            places = self.dependence.behind([name]) if at_end and self.held[name] is not ... else affected.get(name)
+            if (places or set()) != self.reported.get(name, set()):
+                self.reported[name] = places or set()
+                self.send("affected", name, sorted(self.reported[name]))
 
     def at_end(self) -> None:
         for name, value in self.held.items():

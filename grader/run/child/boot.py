@@ -21,6 +21,9 @@ def main(root: str) -> None:
         sys.modules[name] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[name])
 
+    from grader.run.child import paths
+
+    paths.install()
     from grader.run.child.server import Server
 
     server = Server(root, settings)

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from grader.run.child import libraries, memory_sharing
+from grader.run.child import kernel, libraries, memory_sharing
 from grader.run.child.account import become
 from grader.run.child.cells import NotebookRun
 from grader.run.child.resources import limit_resources
@@ -33,7 +33,10 @@ class Server:
         self.commands, self.replies = os.dup(0), os.dup(1)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)  # Whatever a library prints goes to the log.
+        if settings["confined"]:
+            kernel.work_in_threads()
         libraries.preload(settings["libraries"])
+        kernel.plot_off_screen()
         if settings["forks"]:
             libraries.exercise()
         self.shell = make_shell()

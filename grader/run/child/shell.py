@@ -16,13 +16,36 @@ _SKIPPED_CELL_MAGICS = "bash sh script python python3 cmd perl ruby system sx ! 
 
 class Shell(InteractiveShell):
     on_skip: Callable[[str], None]
+    on_doubt: Callable[[str, str], None]  # The code goes on without something: its cause and subject.
     on_error: Callable[[BaseException], None]
+    _is_quiet = False
+    _results: dict[str, Any] = dict.fromkeys(("_", "__", "___"), "")
+
+    def begin_cell(self, code: str, source: str) -> None:
+        """Keeps `In` and `_i`."""
+        self._is_quiet = code.rstrip().endswith(";")
+        self.history_manager.store_inputs(self.execution_count, code, source)  # type: ignore[union-attr]
+
+    def remember(self, output: Any) -> None:
+        """Keeps a cell's result in `_` and `Out`, without formatting it for a screen that nobody sees."""
+        if output is None or self._is_quiet:
+            return
+        namespace, before = self.user_ns, self._results
+        self._results = {"_": output, "__": before["_"], "___": before["__"]}
+        if all(namespace.get(name, value) is value for name, value in before.items()):  # Else they are the student's.
+            namespace.update(self._results)
+        namespace[f"_{self.execution_count}"] = namespace["_oh"][self.execution_count] = output
+
+    def end_cell(self) -> None:
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")  # As Jupyter does after showing them.
 
     def system(self, cmd: str) -> None:
         self.on_skip(f"!{cmd}")
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
         self.system(cmd)
+        self.on_doubt("command", cmd)
         return SList() if split else ""
 
     def enable_matplotlib(self, gui: Any = None) -> tuple[None, str]:

@@ -3,57 +3,36 @@
 import builtins
 import getpass
 import importlib.machinery
-import os
-import re
 import sys
 from collections.abc import Iterator
+from functools import partial
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from grader.run.child.errors import NO_KEYBOARD
+from grader.run.child.paths import OwnPaths
 from grader.run.child.shell import Shell
 
 MOST_EMPTY_INPUTS = 20  # After these, `input` fails, or a loop that asks until it gets an answer would never end.
 
 
-def forgive(shell: Shell) -> None:
+def forgive(shell: Shell, code: str) -> None:
     """Let a cell go on past what only works where the student wrote it."""
     inputs = iter(range(MOST_EMPTY_INPUTS))
 
     def no_input(*args: Any, **kwargs: Any) -> str:
         if next(inputs, None) is None:
-            raise EOFError("nobody can type an answer during grading")
+            raise EOFError(NO_KEYBOARD)
         shell.on_skip("input()")
+        shell.on_doubt("keyboard", "")
         return ""
 
     builtins.input = getpass.getpass = no_input
     sys.meta_path.insert(0, _StandIns(shell))
     shell.user_ns["grader"] = _Inert("grader")
-    if own := {entry.name: entry.path for entry in os.scandir(os.getcwd()) if entry.is_file()}:
-        _find_files_by_name(shell, own)
-
-
-def _find_files_by_name(shell: Shell, own: dict[str, str]) -> None:
-    """A path such as /content/data.csv means the notebook's own data.csv, and its folder this one."""
-    real_open, real_chdir = builtins.open, os.chdir
-
-    def open_by_name(file: Any, mode: str = "r", *args: Any, **kwargs: Any) -> Any:
-        try:
-            return real_open(file, mode, *args, **kwargs)
-        except FileNotFoundError:
-            name = re.split(r"[/\\]", str(file))[-1]
-            if "r" not in mode or name not in own:
-                raise
-            return real_open(own[name], mode, *args, **kwargs)
-
-    def stay(path: Any) -> None:
-        try:
-            real_chdir(path)
-        except FileNotFoundError:
-            shell.on_skip("os.chdir()")
-
-    builtins.open, os.chdir = open_by_name, stay
+    OwnPaths.current = OwnPaths(code, partial(shell.on_doubt, "file"))
 
 
 class _Inert(ModuleType):
@@ -68,7 +47,10 @@ class _Inert(ModuleType):
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if self.__name__ == "upload":
-            return {file.name: file.read_bytes() for file in sorted(Path().iterdir()) if file.is_file()}
+            files = {file.name: file.read_bytes() for file in sorted(Path().iterdir()) if file.is_file()}
+            if len(files) != 1:  # Which of them the student chose is not known.
+                Shell.instance().on_doubt("file", "")
+            return files
         return self
 
     def __iter__(self) -> Iterator[Any]:

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 RUN, STOP = b"r", b"s"  # What the grader can tell a warm process.
+NO_ROOM_EXIT = 74  # A notebook's exit code when the machine's disk is full.
 MOST_THREADS = 64
 SMALLEST_FILE = 8192  # What an entry counts as at the least, so that the disk limit also bounds their number.
 

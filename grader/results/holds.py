@@ -1,0 +1,46 @@
+"""Why a score is held, and what releases it."""
+
+from msgspec import Struct
+
+_LOOK = "Look at the notebook, then mark those parts or release the score in the marks file."
+_SUPPLY = "Supply the file with `files` in the assignment file, and grade again."
+
+# For each cause: its words with a subject and without, after a number of students; and the remedy.
+_CAUSES = {
+    "package": ("need {}", "need a package", "Install it, or name another Python with --python, and grade again."),
+    "file": ("need the file {}", "need a file that was not handed in", _SUPPLY),
+    "network": ("need {}", "need the network", _SUPPLY),
+    "sandbox": ("met the sandbox at {}", "met the sandbox", f"If that is data, supply it with `files`. {_LOOK}"),
+    "limit": ("passed {}", "passed a limit", f"Raise the limit and grade again. Or: {_LOOK[0].lower()}{_LOOK[1:]}"),
+    "crash": ("", "crashed or ended Python", _LOOK),
+    "keyboard": ("", "typed values at an input() prompt", _LOOK),
+    "command": ("need the output of !{}", "need the output of a command", _LOOK),
+    "ran_for_student": (
+        "had a cell that ran for them, and fails here with {}",
+        "had a cell that ran for them, and fails here",
+        f"Their libraries may differ from yours, or they ran cells out of order. {_LOOK}",
+    ),
+    "no_answers": ("", "showed work, but set no answer", _LOOK),
+}
+
+
+class Hold(Struct, frozen=True, omit_defaults=True):
+    cause: str
+    subject: str = ""  # The package, file, address, limit or error.
+    parts: list[str] = []  # The variables whose marks are in doubt. Empty if it concerns the whole.
+
+    @property
+    def may_pass(self) -> bool:
+        """Whether the same notebook may fare better here next time. A changed limit makes another job anyway."""
+        return self.cause in ("package", "file", "network", "sandbox", "crash", "ran_for_student")
+
+
+def describe(cause: str, subject: str, students: int) -> str:
+    """Such as "14 need stargazer"."""
+    with_subject, without, _ = _CAUSES[cause]
+    words = with_subject.format(subject) if subject and with_subject else without
+    return f"{students} {words.replace('need ', 'needs ', 1) if students == 1 else words}"
+
+
+def remedy(cause: str) -> str:
+    return _CAUSES[cause][2]

@@ -1,0 +1,114 @@
+"""Grading against a real Jupyter kernel: the same answer, or a held score."""
+
+import json
+import shutil
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from grader.grading.blame import holds_for, saved_runs
+from grader.intake.notebook import parse
+from grader.run.job import Job
+from grader.run.local import LocalRunner
+from grader.run.setup import Setup
+from tests.course import needs_sandbox
+from tests.habits import HELD, OWN, SAME
+
+pytestmark = [needs_sandbox, pytest.mark.xdist_group("kernel")]
+
+# One kernel serves all the notebooks, and forgets each.
+AFRESH = """
+import os, sys; os.chdir({beside!r}); sys.path.append({theirs!r}); os.environ["THEIR_SETTING"] = "4"
+sys.modules.pop("THEIR_PACKAGE", None); get_ipython().reset(new_session=True); get_ipython().execution_count = 1
+get_ipython().run_line_magic("matplotlib", "inline")
+"""
+ANSWER = "from grader.core.plain import plain; import json; print(json.dumps(plain(a)))"
+
+
+@pytest.fixture(scope="module")
+def in_kernel(tmp_path_factory):
+    """Each habit's notebook as Jupyter saved it, and its answer there. The student's folders are gone afterwards."""
+    root = tmp_path_factory.mktemp("student")
+    client = NotebookClient(nbformat.v4.new_notebook(), allow_errors=True, timeout=120)
+    found = {}
+
+    def run(source, **how):
+        client.nb.cells = [nbformat.v4.new_code_cell(source)]
+        return client.execute_cell(client.nb.cells[0], 0, **how)
+
+    with client.setup_kernel():
+        for number, (name, code) in enumerate((SAME | HELD).items()):
+            theirs, beside = root / f"{number}/drive", root / f"{number}/beside"
+            for folder in (theirs, beside):
+                folder.mkdir(parents=True)
+                (folder / "own.csv").write_text(OWN)
+            (theirs / "kept.csv").write_text("x,y\n1,50\n")
+            (theirs / "script.py").write_text("v = 8")
+            (theirs / "THEIR_PACKAGE.py").write_text("v = 7\ndef extend(values): values.append(v)")
+            run(AFRESH.format(theirs=str(theirs), beside=str(beside)), store_history=False)
+            sources = [f"import numpy as np, pandas as pd\nTHEIRS = {str(theirs)!r}", *code.split("\n---\n")]
+            saved = nbformat.v4.new_notebook(cells=[run(source) for source in sources])
+            found[name] = nbformat.writes(saved), json.loads(run(ANSWER).outputs[-1].text)
+    shutil.rmtree(root)
+    return found
+
+
+@pytest.fixture(scope="module")
+def runner():
+    with LocalRunner(Setup()) as runner:
+        yield runner
+
+
+def graded(runner, saved):
+    notebook = parse(saved.encode())
+    cells = {number: cell.source for number, cell in enumerate(notebook.cells, 1)}
+    run = runner.run(Job(cells, ["a"], files={"own.csv": OWN.encode()}, saved=saved_runs(notebook), goes_on=True))
+    return run, holds_for(notebook, run, {"a": run.affected.get("a", [])})
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_the_answer_is_the_kernels(runner, in_kernel, name):
+    saved, answer = in_kernel[name]
+    run, _ = graded(runner, saved)
+    assert run.answers.get("a") == answer, run.failures
+
+
+@pytest.mark.parametrize("name", HELD)
+def test_another_answer_is_held(runner, in_kernel, name):
+    saved, answer = in_kernel[name]
+    run, holds = graded(runner, saved)
+    assert run.answers.get("a") != answer
+    assert holds, run
+
+
+def test_the_usual_libraries_run_confined(runner):
+    uses = {
+        "pandas": "d.plot(); d.style.to_html(); d.to_excel('d.xlsx'); a = d.y.sum()",
+        "scipy": "import scipy.stats, scipy.linalg\na = scipy.stats.linregress(d.x, d.y).slope * 35",
+        "statsmodels": "import statsmodels.formula.api as smf\nfit = smf.ols('y ~ x', d).fit(); fit.summary()\n"
+        "a = fit.fittedvalues.sum()",
+        "linearmodels": "from linearmodels import IV2SLS\nfrom linearmodels.datasets import mroz\nmroz.load()\n"
+        "a = IV2SLS.from_formula('y ~ 1 + x', d).fit().fitted_values.sum().iloc[0]",
+        "sklearn": "from sklearn.cluster import KMeans\nfrom sklearn.ensemble import RandomForestRegressor as R\n"
+        "from sklearn.model_selection import cross_val_score\nfrom sklearn.datasets import load_iris\nload_iris()\n"
+        "cross_val_score(R(3, n_jobs=-1), d[['x']], d.y, cv=2, n_jobs=2)\n"
+        "a = KMeans(1, n_init=1).fit(d[['y']]).cluster_centers_[0, 0] * len(d)",
+        "seaborn": "import seaborn as sns\nsns.set_theme(); sns.pairplot(d).savefig('p.png')\na = 70",
+        "plotly": "import plotly.express as px\nfigure = px.scatter(d, x='x', y='y'); figure.show()\n"
+        "figure.write_html('p.html'); a = figure.data[0].y.sum()",
+        "polars": "import polars as pl\npl.DataFrame(d.to_dict('list')).write_parquet('d.parquet')\n"
+        "a = pl.scan_parquet('d.parquet').group_by('x').agg(pl.col('y').sum()).collect()['y'].sum()",
+        "sympy": "import sympy as s\nt = s.Symbol('t'); s.init_printing()\na = float(s.integrate(35 * t, (t, 0, 2)))",
+        "datascience": "from datascience import *\nt = Table().with_columns('y', d.y); t.hist('y'); t.show()\n"
+        "a = sum(t.column('y'))",
+    }
+    data = "d = pd.DataFrame({'x': np.arange(7.0), 'y': 2 * np.arange(7.0) + 4})"
+    run = runner.run(
+        Job(
+            dict(enumerate([data, *(f"{code}\n{name}_ = a" for name, code in uses.items())], 1)),
+            [f"{name}_" for name in uses],
+        )
+    )
+    assert not run.failures
+    assert run.answers == {f"{name}_": pytest.approx(70) for name in uses}
