@@ -60,7 +60,7 @@ def test_scores_equal_otters(tmp_path, ok_format):
         assert grades[student]["flags"] == ("checks_not_in_place" if student == "renamed" else "")
         assert "1e-07" not in feedback(tmp_path, student)  # Only hidden cases have this.
     assert scores["quirky"] == {"q1": 1.5, "q2": 2, "q3": 4, "q4": 0, "q5": 1.5}
-    assert "Cell 12" in feedback(tmp_path, "quirky")
+    assert "failed with" in feedback(tmp_path, "quirky")
     assert "unexpected indent (line 1)" in feedback(tmp_path, "quirky")
 
 
