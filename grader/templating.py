@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import jinja2
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from grader.errors import InputError
+from grader.maths import font_style, mathml
 from grader.paths import BUILTIN
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-# Matches a formula as `mathml` draws it, with its TeX as the first group.
-DRAWN_MATHS = r'<math [^>]*alttext="([^"]*)"(?s:.*?)</math>'
+FONT_GOES_HERE = "<!-- The maths font, if there is a formula above. -->"
 
 
 def render(name: str, course: Path | None = None, /, **context: Any) -> str:
@@ -25,8 +25,11 @@ def render(name: str, course: Path | None = None, /, **context: Any) -> str:
 
 def stream(name: str, course: Path | None = None, /, **context: Any) -> Iterator[str]:
     """A template of the course's own, or else the built-in one of that name."""
+    has_maths = False
     try:
-        yield from environment(course).get_template(name).generate(context)
+        for piece in environment(course).get_template(name).generate(context):
+            has_maths = has_maths or "<math " in piece
+            yield piece.replace(FONT_GOES_HERE, font_style() if has_maths else "")
     except jinja2.TemplateSyntaxError as error:
         raise InputError(f"{error.filename}, line {error.lineno}: {error.message}") from error
     except jinja2.TemplateError as error:
@@ -72,29 +75,3 @@ def _parser() -> "MarkdownIt":
         return mathml(source, options["display_mode"])
 
     return MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, renderer=maths, double_inline=True)
-
-
-@lru_cache(maxsize=4096)
-def mathml(source: str, block: bool) -> str:
-    from latex2mathml.converter import convert
-
-    try:
-        drawn = convert(source, display="block" if block else "inline")
-    except Exception:  # A formula that cannot be drawn must not cost a student their feedback.
-        return f'<code class="bad-maths">{escape(source)}</code>'
-    drawn = drawn.replace("<math ", f'<math alttext="{escape(source)}" ', 1)
-    drawn = _accented(drawn)
-    # Browsers space these as a subtraction and a product, unless they are told.
-    drawn = re.sub(r"(&#x(?:0003D|00028|02248);</mo>)<mo>(?=&#x02212;)", r'\1<mo form="prefix">', drawn)
-    return re.sub(r"<mi>(ln|log|exp|cos|arccos)</mi>(?=<m[in]>)", r'<mo lspace=".1em" rspace=".17em">\1</mo>', drawn)
-
-
-def _accented(drawn: str) -> str:
-    """A font's own bar is a hairline that merges with the letter, and its hat and tilde float or sprawl."""
-    bar = '<mspace width=".6em" style="border-top:.07em solid;margin:0 0 .1em .15em"/>'
-    drawn = drawn.replace('<mo stretchy="true">&#x000AF;</mo></mover>', f"{bar}</mover>")
-    for sign, accent in (("&#x0005E;", "&#x002C6;"), ("&#x0007E;", "&#x002DC;")):
-        raised = f'<mo stretchy="false" style="font-weight:bold;margin:0 0 .08em .1em">{accent}</mo>'
-        over_a_letter = rf"<mover[^>]*>(<mi>[^<]*</mi>|<mrow><mi>[^<]*</mi></mrow>)<mo[^>]*>{sign}</mo>"
-        drawn = re.sub(over_a_letter, rf'<mover accent="true">\1{raised}', drawn)
-    return drawn

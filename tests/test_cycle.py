@@ -124,11 +124,10 @@ def check_handout_zip(course, worksheet):
     covary("handout", "hw1", "--moodle", worksheet, cwd=course.root)
     with ZipFile(course.root / "hw1/moodle-handouts.zip") as archive:
         assert {name: archive.read(name) for name in archive.namelist()} == {
-            f"{p.name}_{p.participant}_assignsubmission_file_/{name}": (
-                course.root / "hw1/handouts" / p.id / name
+            f"{p.name}_{p.participant}_assignsubmission_file_/hw1.ipynb": (
+                course.root / "hw1/handouts" / p.id / "hw1.ipynb"
             ).read_bytes()
             for p in CLASS
-            for name in ("hw1.ipynb", "hw1_q1_data.csv")
         }
 
 

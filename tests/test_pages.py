@@ -1,6 +1,7 @@
 """The pick-up page, feedback, written answers and the report, in a real browser."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -14,7 +15,7 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed"
 
 MARKUP = '<img src=x onerror="document.title=1"></main><b>$x$ {{7*7}} &amp;'
 LONG = "x" * 300
-IDS = ["00123456", "Zoë.Müller", "a&b #1", *(f"student-{number}" for number in range(5))]
+IDS = ["00123456", "Zoë.Müller", "a&b #1", "AB1234", "007", "7", "student-1", "student-2"]
 
 
 @pytest.fixture(scope="module")
@@ -81,15 +82,54 @@ def test_the_pick_up_page_gives_each_student_exactly_their_files(course, page):
             files[download.value.suggested_filename] = download.value.path().read_bytes()
         assert list(files) == ["hw1.ipynb"]
         assert files == {file.name: file.read_bytes() for file in (course.root / "hw1/handouts" / student).iterdir()}
-    look_up(page, "123456")
+    look_up(page, "123457")
     assert "There is no notebook for that student id" in shown(page)
     assert page.inner_text("h1") == f"{MARKUP}</script>"
     assert page.locator("#files a").count() == 0
 
 
+def test_an_id_is_found_however_it_is_typed_where_only_one_fits(course, page):
+    page.goto((course.root / "hw1/pickup.html").as_uri())
+    typings = {"123456": IDS[0], "0000123456": IDS[0], "ab 1234": "AB1234", "ＡＢ-01234": "AB1234", "A&B 1": IDS[2]}
+    for typed, student in (typings | {"7": "7", "007": "007", "07": None}).items():
+        look_up(page, typed)
+        assert page.locator("#message b").all_inner_texts() == ([student] if student else [])
+        assert page.locator("#files a").count() == bool(student)
+
+
+def test_the_link_goes_when_the_id_is_corrected(course, page):
+    page.goto((course.root / "hw1/pickup.html").as_uri())
+    look_up(page, "student-1")
+    page.press("#id", "2")
+    assert (page.locator("#files a").count(), page.inner_text("#message")) == (0, "")
+
+
+def test_maths_wraps_and_brings_its_font_and_every_page_can_be_dark(course, page, tmp_path):
+    covary("preview", "correlation", "weighted-fixed-effects", cwd=tmp_path)
+    page.emulate_media(color_scheme="dark")
+    page.goto((tmp_path / "correlation+weighted-fixed-effects.html").as_uri())
+    assert page.evaluate("document.fonts.ready.then((fonts) => [...fonts].map((font) => font.status))") == ["loaded"]
+    cut_off = "(found) => found.filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.innerText)"
+    assert page.locator("div.math, .prose p").evaluate_all(cut_off) == []
+    for file in (
+        course.root / "hw1/pickup.html",
+        course.graded / "report.html",
+        course.graded / "feedback/AB1234.html",
+    ):
+        page.goto(file.as_uri())
+        paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        assert max(map(int, re.findall(r"\d+", paper))) < 50
+        assert page.evaluate("document.fonts.size") == bool(page.locator("math").count())
+
+
 def test_the_pick_up_page_holds_no_name_id_code_or_answer(course):
     text = (course.root / "hw1/pickup.html").read_text(encoding="utf-8")
-    secrets = ["Surname", "It measures spread", *IDS, *course.sheet.key.codes()]
+    secrets = [
+        "Surname",
+        "It measures spread",
+        *(student for student in IDS if len(student) > 3),
+        *course.sheet.key.codes(),
+    ]
     secrets += [course.answers(student)["q1_variance"].split()[-1] for student in IDS]
     assert [secret for secret in secrets if secret in text] == []
 

@@ -36,6 +36,7 @@ def preview(exercises: tuple[str, ...], seed: int, classic: bool, out: Path | No
     from grader.core.drawing import Request, draw
     from grader.course.question import Question
     from grader.files import write
+    from grader.names import safe_name
     from grader.templating import render
 
     questions = []
@@ -45,7 +46,8 @@ def preview(exercises: tuple[str, ...], seed: int, classic: bool, out: Path | No
             raise InputError(f"{name} has no classic instance.")
         questions.append(Question(draw(exercise, seed, Request(classic)), number, "hw"))
     single = len(questions) == 1
-    out = out or Path(f"{bank.find(exercises[0], course).name if single else 'gallery'}.html".replace("/", "-"))
+    named = "+".join(bank.find(name, course).name for name in exercises).replace("/", "-")
+    out = out or Path(f"{safe_name(named or 'gallery')}.html")
     heading, which = questions[0].title if single else "Exercises", "classic" if classic else f"seed {seed}"
     write(out, render("preview.html", course, questions=questions, heading=heading, which=which))
     click.echo(f"Open {out}")

@@ -1,17 +1,18 @@
 """One page from which every student picks up their own handout, by typing their id.
 
-Each handout is encrypted under a key that is derived from its student's id, so the page lists no ids.
+Each handout is encrypted under a key that is derived from its student's id, so the page lists no ids. An alias leads
+from an id as people mistype it to the id itself, and is encrypted in the same way.
 """
 
 import base64
 import hashlib
 import json
+import re
 import unicodedata
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 
 from grader.course.roster import Student
@@ -26,30 +27,51 @@ FEWEST_SHARERS = 5  # Common lines are not encrypted, so none may be one student
 
 
 def write_pickup_page(sheet: Sheet, out: Path) -> None:
-    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-
     key = sheet.key
     salt = hashlib.sha256(f"pick-up {key.seed}".encode(errors="replace")).hexdigest()[:32]
     shared = _common_lines(sheet)
     ids = [student.id for student in key.students]
-    with ThreadPoolExecutor(cores()) as pool:  # PBKDF2 releases the GIL.
-        locks = sorted(zip(pool.map(partial(_lock, salt), ids), ids, strict=True))  # Hides the roster's order.
+    fitting = Counter(_loosely(student.id) for student in key.everyone)
+    distinct = [student for student in ids if fitting[_loosely(student)] == 1]
+    # Padding hides the length of an id.
+    aliases = [_sealed(lock, json.dumps(id).ljust(48).encode()) for lock, id in _locks(salt, distinct, _loosely)]
 
     def parcels() -> Iterator[tuple[str, str]]:
-        for lock, student in locks:
+        for lock, student in _locks(salt, ids, _exactly):
             files = {file.name: _shortened(_read(file), shared) for file in sorted(sheet.handout_files(student))}
-            packed = zlib.compress(json.dumps(files, separators=(",", ":")).encode())
-            nonce = hashlib.sha256(lock + packed).digest()[:12]
-            yield lock[32:].hex(), base64.b64encode(nonce + AESGCM(lock[:32]).encrypt(nonce, packed, None)).decode()
+            yield _sealed(lock, zlib.compress(json.dumps(files, separators=(",", ":")).encode()))
 
     context = {"title": key.assignment.heading, "salt": salt, "rounds": ROUNDS, "asked": _id_kind(key.students)}
-    write_pieces(out, stream("pickup.html", sheet.course, parcels=parcels(), shared=list(shared), **context))
+    page = stream("pickup.html", sheet.course, parcels=parcels(), aliases=aliases, shared=list(shared), **context)
+    write_pieces(out, page)
 
 
-def _lock(salt: str, student: str) -> bytes:
-    """32 bytes of key, and 8 that label the parcel."""
-    typed = unicodedata.normalize("NFC", student.strip()).lower()
-    return hashlib.pbkdf2_hmac("sha512", typed.encode(), salt.encode(), ROUNDS, 40)
+def _exactly(student: str) -> str:
+    return unicodedata.normalize("NFC", student.strip()).lower()
+
+
+def _loosely(student: str) -> str:
+    """Without spaces, punctuation and the zeros before a number. No exact id starts with a space."""
+    bare = re.sub(r"[\s._/#\u200b-\u2015-]", "", unicodedata.normalize("NFKC", student).lower())
+    return " " + re.sub(r"(?<![0-9])0+(?=[0-9])", "", bare)
+
+
+def _locks(salt: str, ids: Sequence[str], password: Callable[[str], str]) -> list[tuple[bytes, str]]:
+    """With each id, 32 bytes of key and 8 of label. They are sorted, which hides the roster's order."""
+
+    def lock(student: str) -> tuple[bytes, str]:
+        return hashlib.pbkdf2_hmac("sha512", password(student).encode(), salt.encode(), ROUNDS, 40), student
+
+    with ThreadPoolExecutor(cores()) as pool:  # PBKDF2 releases the GIL.
+        return sorted(pool.map(lock, ids))
+
+
+def _sealed(lock: bytes, content: bytes) -> tuple[str, str]:
+    """The label, and the encrypted content."""
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+    nonce = hashlib.sha256(lock + content).digest()[:12]
+    return lock[32:].hex(), base64.b64encode(nonce + AESGCM(lock[:32]).encrypt(nonce, content, None)).decode()
 
 
 def _id_kind(students: Sequence[Student]) -> str:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from grader.course.question import Question
 from grader.ipynb import cell_of, notebook_file
+from grader.maths import DRAWN_MATHS
 from grader.results.result import Result
-from grader.templating import DRAWN_MATHS, render
+from grader.templating import render
 
 # Jupyter strips style sheets and MathML from a notebook that it does not trust, but keeps plain styles and draws TeX.
 _TONES = {"correct": "#2e8b4a", "carried": "#2f7fc1", "wrong": "#d0433b"}

@@ -7,10 +7,11 @@ from grader.deliver.check_cell import checks_of
 from grader.deliver.selfchecks import NOT_A_GRADE, findings, problems
 from grader.grading.sheet_marker import SheetMarker
 from grader.integrations.gradescope.settings import Settings
+from grader.maths import DRAWN_MATHS
 from grader.results.flags import FLAGS
 from grader.results.result import Result
 from grader.run.job import Run
-from grader.templating import DRAWN_MATHS, render
+from grader.templating import render
 
 OUR_FAULT = "Grading failed through no fault of yours. Please tell your instructor."
 
