@@ -3,31 +3,19 @@
 import re
 import warnings
 from datetime import datetime, tzinfo
+from functools import cache, lru_cache
 
 from dateutil import parser
 
 from grader.tables import fold
 
-# Platforms write dates in the site's language: English, German, French, Spanish and Dutch are read.
-_MONTHS = (
-    "january jan januar janvier janv enero ene januari",
-    "february feb februar fevrier fevr febrero februari",
-    "march mar marz mrz mars marzo maart mrt",
-    "april apr avril avr abril abr",
-    "may mai mayo mei",
-    "june jun juni juin junio",
-    "july jul juli juillet juil julio",
-    "august aug aout agosto ago augustus",
-    "september sep sept septembre septiembre",
-    "october oct oktober okt octobre octubre",
-    "november nov novembre noviembre",
-    "december dec dezember dez decembre diciembre dic",
-)
-_FILLERS = """de um uhr montag dienstag mittwoch donnerstag freitag samstag sonntag lundi mardi mercredi jeudi
-vendredi samedi dimanche lunes martes miercoles jueves viernes sabado domingo maandag dinsdag woensdag
-donderdag vrijdag zaterdag zondag"""
-_ENGLISH = {word: names.split()[0] for names in _MONTHS for word in names.split()}
-_ENGLISH |= dict.fromkeys(_FILLERS.split(), "")
+# Platforms write dates in the site's language.
+LANGUAGES = "de de_AT fr es it pt nl ca gl da sv nb fi et lv lt pl cs sk sl hr hu ro bg el tr ru uk id"
+_WORD = re.compile(r"[^\W\d_]+")
+_ENGLISH = parser.parserinfo()
+_KEPT = {"am", "pm", "t", "z", "utc", "gmt"}
+_MORE_WORDS = {"mrz": "Mar", "uhr": ""}  # In use, though not in Unicode's lists.
+_PLAIN = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
 
 
 def read_time(text: str) -> datetime:
@@ -36,7 +24,7 @@ def read_time(text: str) -> datetime:
     Raises ValueError, with the cause, rather than guess.
     """
     advice = "Write it like 2026-03-14 23:59."
-    plain = re.sub(r"[^\W\d_]+", lambda word: _ENGLISH.get(fold(word[0]), word[0]), " ".join(text.split()))
+    plain = _in_english(" ".join(text.split()))
     # dateutil reads "UTC+2" as two hours behind, and "EST" as this machine's zone or as none.
     plain = re.sub(r"(?:UTC|GMT) ?(?=[+-]\d)", "", plain)
     zones = set(re.findall(r"\b[A-Z]{1,4}T\b", plain)) - {"GMT", "SAT", "AT"}
@@ -58,8 +46,53 @@ def read_time(text: str) -> datetime:
     return one if one.hour == other.hour else one.replace(hour=23, minute=59, second=59)
 
 
+def time_or_none(text: str) -> datetime | None:
+    """For a time in a file's name, where a bad one must not stop the grading."""
+    try:
+        return datetime.fromisoformat(text) if _PLAIN.fullmatch(text) else read_time(text)
+    except ValueError:
+        return None
+
+
 def in_zone(moment: datetime | None, zone: tzinfo | None) -> datetime | None:
     """`moment` made aware, or None if nothing says which zone it is in."""
     if moment is None or moment.tzinfo is not None:
         return moment
     return None if zone is None else moment.replace(tzinfo=zone)
+
+
+def _in_english(text: str) -> str:
+    text = re.sub(r"(?i)\b([ap])\. ?m\b\.?", r"\1m", text)
+    english = _translation(frozenset(map(fold, _WORD.findall(text))) - _KEPT)
+    if not english:
+        return text
+    text = _WORD.sub(lambda word: english.get(fold(word[0]), word[0]), text)
+    return re.sub(r"(?<!\d)\.|\.(?!\d)", " ", text).strip(" ,-")
+
+
+@lru_cache(maxsize=1000)
+def _translation(words: frozenset[str]) -> dict[str, str]:
+    """By the languages that know the most of these words. Empty if they disagree, as on "listopad"."""
+    if all(_ENGLISH.month(word) or _ENGLISH.weekday(word) is not None or _ENGLISH.jump(word) for word in words):
+        return {}
+    readings = [{word: known[word] for word in words if word in known} for known in map(_words_of, LANGUAGES.split())]
+    best = max(readings, key=len)
+    return best if all(reading == best for reading in readings if len(reading) == len(best)) else {}
+
+
+@cache
+def _words_of(language: str) -> dict[str, str]:
+    """Each month's English name, and nothing for weekdays and the small words of a written date."""
+    from babel import Locale
+
+    locale = Locale.parse(language)
+    patterns = f"{locale.date_formats['full'].pattern} {locale.datetime_formats['full']}"
+    needless = re.findall(r"'(.+?)'", patterns)
+    months: dict[str, str] = {}
+    for context in ("format", "stand-alone"):
+        for width in ("abbreviated", "wide"):
+            needless += locale.days[context][width].values()
+            for number, name in locale.months[context][width].items():
+                months |= dict.fromkeys(_WORD.findall(name)[-1:], _ENGLISH.MONTHS[number - 1][0])
+    words = dict.fromkeys(_WORD.findall(" ".join(needless)), "") | months
+    return {fold(word): english for word, english in words.items()} | _MORE_WORDS

@@ -3,9 +3,13 @@
 import csv
 import io
 import json
+import tempfile
 import zipfile
 from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple
+
+from grader.intake.collect import Inbox, collect
 
 GRADEBOOKS = ("canvas", "moodle", "blackboard", "brightspace")
 DOWNLOADS = (*GRADEBOOKS, "gradescope")
@@ -121,6 +125,13 @@ def download(platform, hand_ins):
             index += f"    :email: {p.email}\n  :created_at: {time}.000000000 Z\n"
             files["assignment_77_export/submission_metadata.yml"] = index.encode()
     return files
+
+
+def collected(source, tmp_path, students, worksheet=None, codes=None, **options):
+    """What a new inbox makes of one download."""
+    inbox = Inbox(Path(tempfile.mkdtemp(dir=tmp_path)))
+    inbox.add(source, worksheet)
+    return collect(inbox, students, assignment="hw1", codes=codes or {}, **options)
 
 
 def notebook(*sources, code="", assignment="hw1"):

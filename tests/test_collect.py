@@ -9,8 +9,7 @@ import pytest
 
 from grader.course.roster import Student, read_roster
 from grader.errors import InputError
-from grader.intake import attempts
-from grader.intake.collect import collect
+from grader.intake import beside
 from grader.intake.notebook import Unreadable
 from tests.platforms import (
     DOWNLOADS,
@@ -18,6 +17,7 @@ from tests.platforms import (
     PEOPLE,
     HandIn,
     Person,
+    collected,
     download,
     notebook,
     write_folder,
@@ -45,7 +45,7 @@ def gather(tmp_path):
             (tmp_path / "files.csv").write_text(f"file,student,submitted\n{stated}", encoding="utf-8")
         source = pack(tmp_path / ("download.zip" if pack is write_zip else "download"), files)
         options = {"timezone": UTC, "stated": tmp_path / "files.csv", **options}
-        return collect(source, students, assignment="hw1", codes=CODES, **options)
+        return collected(source, tmp_path, students, codes=CODES, **options)
 
     return gather
 
@@ -144,10 +144,10 @@ def test_names_that_identify(gather, name):
 
 
 def test_digits_in_a_canvas_name_are_not_its_ids(gather):
-    students = [Student("a", "Doe_502, Jane", canvas_id="501"), Student("b", "Roe, Sam", canvas_id="502")]
+    students = [Student("a", "Doe_502, Jane", platform_id="501"), Student("b", "Roe, Sam", platform_id="502")]
     collection = gather({"doe_502_501_9001_hw_1_2_x.ipynb": b"", "doe_502jane_LATE_501_9002_x.pdf": b""}, students[:1])
     assert list(collection.submissions) == ["a"]
-    students[0] = Student("a", "Jane 502", canvas_id="501")
+    students[0] = Student("a", "Jane 502", platform_id="501")
     assert list(gather({"jane_502_501_9001_hw1.ipynb": b""}, students).submissions) == ["a"]
 
 
@@ -242,7 +242,7 @@ def test_a_students_zip_gives_the_notebook_and_safe_files_only(gather):
 
 
 def test_files_beyond_the_limit_are_left_out(gather, monkeypatch):
-    monkeypatch.setattr(attempts, "MOST_FILE_BYTES", 10)
+    monkeypatch.setattr(beside, "MOST_FILE_BYTES", 10)
     jane = gather({"00123/hw1.ipynb": b"", "00123/a.csv": bytes(11), "00123/b.csv": b"1"}).submissions[JANE.id]
     assert (jane.read().files, jane.flags) == ({"b.csv": b"1"}, ["files_left_out"])
 
@@ -299,7 +299,7 @@ def test_links_and_pipes_are_not_opened(tmp_path):
     (folder / "00124.ipynb").symlink_to(folder / "00123/hw1.ipynb")
     (folder / "00125").symlink_to(folder / "00123")
     os.mkfifo(folder / "00126.ipynb")
-    submissions = collect(folder, SIMPLE, assignment="hw1", codes=CODES).submissions
+    submissions = collected(folder, tmp_path, SIMPLE).submissions
     for student, cause in (("00124", "a link"), ("00125", "a link"), ("00126", "not an ordinary file")):
         with pytest.raises(Unreadable, match=cause):
             submissions[student].read()
@@ -323,14 +323,14 @@ def test_one_submission_as_the_source(tmp_path, source):
         "00123.zip": zipped({"a.ipynb": work(ZOE)}),
         "00123/a.ipynb": work(ZOE),
     }
-    collection = collect(write_folder(tmp_path, files) / source, SIMPLE, assignment="hw1", codes=CODES)
+    collection = collected(write_folder(tmp_path, files) / source, tmp_path, SIMPLE, codes=CODES)
     assert notebooks(collection) == {JANE.id: work(ZOE)}
 
 
 @pytest.mark.parametrize(("name", "message"), [("gone", "No such file"), ("cut.zip", "Download it again")])
 def test_a_bad_source(tmp_path, name, message):
     with pytest.raises(InputError, match=message):
-        collect(write_folder(tmp_path, {"cut.zip": b"PK"}) / name, SIMPLE, assignment="hw1", codes={})
+        collected(write_folder(tmp_path, {"cut.zip": b"PK"}) / name, tmp_path, SIMPLE)
 
 
 @pytest.mark.parametrize(

@@ -16,13 +16,14 @@ from pathlib import Path
 import pytest
 
 from grader.course import bank
+from grader.platforms import PLATFORMS
 from grader.results.flags import FLAGS
 from tests.course import Course, covary, rows
 
 ROOT = Path(__file__).parent.parent
 
 # Each package may import only those before it. The modules directly in grader/ come first.
-FLOW = ["", "core", "course", "deliver", "intake", "run", "results", "report", "platforms", "grading", "demo"]
+FLOW = ["", "core", "platforms", "course", "deliver", "intake", "run", "results", "report", "export", "grading", "demo"]
 FLOW += ["integrations", "cli"]
 ENGINE = sorted((ROOT / "grader").rglob("*.py"))
 
@@ -62,6 +63,14 @@ def test_imports_flow_one_way():
 def test_a_package_knows_nothing_of(package, unknown):
     for file in (ROOT / "grader" / package).rglob("*.py"):
         assert not [name for name in imports_of(file) if re.match(unknown, name)], file
+
+
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_a_platform_is_known_to_its_own_file_alone(platform):
+    files = [file for package in ("intake", "export", "platforms") for file in (ROOT / "grader" / package).glob("*.py")]
+    files += [ROOT / "grader/course/roster.py", ROOT / "grader/cli/returning.py"]
+    naming = [file for file in files if platform in file.read_text("utf-8").lower()]
+    assert naming == [ROOT / f"grader/platforms/{platform}.py"]
 
 
 def test_what_is_imported_is_declared():

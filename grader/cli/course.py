@@ -66,10 +66,13 @@ def _rebuild(sheet: "Sheet", file: Path) -> None:
 
 
 def _write_moodle_zip(sheet: "Sheet", worksheet: Path) -> None:
-    from grader.platforms.moodle_handouts import write_moodle_handouts
+    from grader.course.roster import read_worksheet
+    from grader.platforms.moodle import write_handouts
 
     folder = sheet.folder
-    for notice in write_moodle_handouts(folder.handouts, sheet.key.students, worksheet, folder.moodle_handouts):
+    for notice in write_handouts(
+        folder.handouts, sheet.key.students, read_worksheet(worksheet), folder.moodle_handouts
+    ):
         click.echo(notice)
 
 

@@ -6,24 +6,28 @@ import click
 
 from grader.cli.common import FILE, FOLDER
 from grader.errors import InputError
+from grader.platforms import PLATFORMS
+
+_WITH_GRADEBOOK = [name for name, platform in PLATFORMS.items() if platform.score_heading]
 
 
 @click.command()
 @click.argument("sheet", type=click.Path(exists=True, path_type=Path))
 @click.argument("graded", type=FOLDER)
-@click.argument("platform", type=click.Choice(["canvas", "moodle", "blackboard", "brightspace"], case_sensitive=False))
+@click.argument("platform", type=click.Choice(_WITH_GRADEBOOK, case_sensitive=False))
 @click.option("--gradebook", type=FILE, help="Your own download from the platform, in which to fill one column.")
 @click.option("--column", help="The column to fill, if its heading is not the assignment's name or title.")
 @click.option("--roster", type=FILE, help="For an Otter zip: the roster that `grade` was given.")
 def export(
     sheet: Path, graded: Path, platform: str, gradebook: Path | None, column: str | None, roster: Path | None
 ) -> None:
-    """Write a platform's gradebook file and, for Canvas and Moodle, its feedback zip, in GRADED/export."""
+    """Write a platform's gradebook file and, if it takes one, its feedback zip in GRADED/export."""
     from grader.course.key import Folder
     from grader.course.roster import read_roster
+    from grader.export.feedback_zip import write_feedback_zip
+    from grader.export.folder import ExportFolder
+    from grader.export.gradebook import write_gradebook
     from grader.integrations.otter.autograder import Autograder
-    from grader.platforms.feedback_zip import write_feedback_zip
-    from grader.platforms.gradebook import write_gradebook
     from grader.results.records import GradedFolder
 
     if sheet.is_file() != (roster is not None):
@@ -40,9 +44,14 @@ def export(
         raise InputError(f"{graded}: was not graded with {roster}. Run `covary grade` with this --roster first.")
     if not students:
         raise InputError(f"{graded}: holds no finished grading. Run `covary grade` first.")
-    table, archive = graded / "export" / f"{platform}.csv", graded / "export" / f"{platform}-feedback.zip"
-    notices = write_gradebook(
-        platform,
+    target, exports = PLATFORMS[platform], ExportFolder(graded)
+    table, archive = exports.files(target)
+    if gradebook and gradebook.resolve() == table.resolve():
+        raise InputError(f"{gradebook}: is an earlier export, with earlier scores. Give the platform's own download.")
+    exports.clear([target])  # First, so that an export that fails leaves no old file to be taken for the new one.
+    notices = [f"Removed {file}, which was out of date." for file in exports.clear_stale(folder.results(students))]
+    notices += write_gradebook(
+        target,
         folder.results(students),
         enrolled,
         name=name,
@@ -52,8 +61,6 @@ def export(
         template=gradebook,
         column=column,
     )
-    if platform in ("canvas", "moodle"):
-        archive.unlink(missing_ok=True)
-        notices += write_feedback_zip(platform, folder.results(students), folder.feedback, archive)
+    notices += write_feedback_zip(target, folder.results(students), folder.feedback, archive)
     for line in (*notices, *(f"Wrote {file}" for file in (table, archive) if file.exists())):
         click.echo(line)

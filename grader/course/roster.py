@@ -1,45 +1,29 @@
 """Who is in the class, from a hand-kept sheet or a learning platform's export."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-
-from msgspec import Struct
 
 from grader.errors import InputError
 from grader.names import is_safe_name
+from grader.people import Student
+from grader.platforms import PLATFORMS
+from grader.platforms.base import Columns, Headings, Worksheet
 from grader.tables import Row, Table, fold, has_headings, read_table
 
-# Headings, the best first, compared without case, spacing or accents.
-_ID = ("id",)
-_NUMBER = (
-    *("SIS User ID", "OrgDefinedId", "Student ID", "ID number", "Student number", "Student no", "SID"),
-    *("ID-Nummer", "Matrikelnummer", "Numéro d'identification", "Número de ID", "Studentnummer"),
-)
-_LOGIN = ("SIS Login ID", "Username", "Login", "Login ID", "NetID", "User ID", "Anmeldename", "Benutzername")
-_EMAIL = (
-    *("Email", "Email address", "Student email", "Mail"),
-    *("E-Mail-Adresse", "Adresse de courriel", "Dirección de correo", "E-mailadres"),
-)
-_FULL_NAME = (
-    *("Full name", "Student name", "Name"),
-    *("Vollständiger Name", "Nom complet", "Nombre completo", "Volledige naam", "Nom", "Nombre", "Naam"),
-)
-_FIRST_NAME = ("First name", "Given name", "Forename", "First", "Vorname", "Prénom", "Nombre", "Voornaam")
-_LAST_NAME = (
-    *("Last name", "Surname", "Family name", "Last"),
-    *("Nachname", "Nom de famille", "Nom", "Apellido(s)", "Achternaam"),
-)
-_PARTICIPANT = re.compile(r"(?i)(?:partic|partec|teilnehm|deelnem|delta|uczestn|účastn|участн)\D*(\d+)")
+__all__ = ["Student", "not_on_roster", "people_in", "read_class_table", "read_roster", "read_worksheet"]
 
-
-class Student(Struct, frozen=True, omit_defaults=True):
-    id: str
-    name: str
-    email: str = ""
-    login: str = ""  # The user name on the platform.
-    number: str = ""  # The institution's student number.
-    canvas_id: str = ""  # Canvas's own number for the person, which its downloads and imports use.
+_ID = ("id", "Identifier")
+_USUAL = Headings(
+    number=("Student ID", "ID number", "Student number", "Student no", "SID", "Matrikelnummer", "Studentnummer"),
+    login=("Username", "Login", "Login ID", "NetID", "User ID", "Benutzername"),
+    email=("Email", "Email address", "Student email", "Mail"),
+    full_name=("Full name", "Student name", "Name", "Nom", "Nombre", "Naam", "Nome"),
+    first_name=("First name", "Given name", "Forename", "First", "Vorname", "Prénom", "Nombre", "Voornaam", "Nome"),
+    last_name=("Last name", "Surname", "Family name", "Last", "Nachname", "Nom", "Achternaam", "Cognome", "Sobrenome"),
+)
+_HEADINGS = Headings(*(sum(lists, ()) for lists in zip(*(p.headings for p in PLATFORMS.values()), _USUAL, strict=True)))
+_ID_PREFIXES = "".join(platform.id_prefix for platform in PLATFORMS.values())
 
 
 def read_roster(path: Path) -> list[Student]:
@@ -75,56 +59,61 @@ def not_on_roster(typed: str, ids: Iterable[str]) -> str:
 
 def read_class_table(path: Path) -> Table:
     """Any table with a row for each student: a roster, a gradebook or a grading worksheet."""
-    is_header = has_headings([*_ID, *_NUMBER, *_LOGIN, *_EMAIL, "Student", "Identifier"])
+    has_id = has_headings([*_ID, *_HEADINGS.number, *_HEADINGS.login, *_HEADINGS.email, "Student"])
+
+    def is_header(rows: Sequence[Row]) -> bool:
+        return has_id(rows) or any(platform.is_header(rows) for platform in PLATFORMS.values())
+
     return read_table(path, is_header, "the columns id,name or a learning platform's export")
 
 
-def participant_id(row: Row) -> str:
-    """The 123 of "Participant 123", which starts each row of a Moodle grading worksheet."""
-    found = _PARTICIPANT.fullmatch(row.cells[0])
-    return found[1] if found else ""
+def read_worksheet(path: Path) -> Worksheet:
+    table = read_class_table(path)
+    people = people_in(table)
+    for platform in PLATFORMS.values():
+        if worksheet := platform.worksheet(table, people):
+            return worksheet
+    hints = (platform.worksheet_hint for platform in PLATFORMS.values() if platform.worksheet_hint)
+    raise InputError(f"{path}: not {', nor '.join(hints)}.")
 
 
-def is_worksheet(table: Table) -> bool:
-    return len(table.header) > 2 and bool(table.rows) and all(map(participant_id, table.rows))
-
-
-def people_in(table: Table) -> Iterator[tuple[Row, Student]]:
+def people_in(table: Table) -> list[tuple[Row, Student]]:
     """Each row that stands for a student, with what it says of them. The id may be empty."""
-    plain_id = None if is_worksheet(table) else table.column(*_ID, "Identifier")
-    canvas_id = None
-    if table.column("SIS User ID", "SIS Login ID") is not None:
-        plain_id, canvas_id = None, plain_id
-    number, login, email = table.column(*_NUMBER), table.column(*_LOGIN), table.column(*_EMAIL)
-    names = _name_columns(table)
-    if (student := table.column("Student")) is not None:
-        if not names and {plain_id, canvas_id, number, login, email} != {None}:
-            names = [student]
-        elif {plain_id, canvas_id, number} == {None}:
-            plain_id = student
-    from_canvas = canvas_id is not None or table.column("Section") is not None
-    for row in table.rows:
-        name = " ".join(" ".join(row.cells[column] for column in names).split())
-        # Brightspace puts "#" before its ids.
-        known = [row.get(column).removeprefix("#") for column in (number, login, email, canvas_id)]
-        # Falling back row by row: a newcomer without a number must not change everyone else's id.
-        chosen = next(filter(None, known), "") if plain_id is None else row.get(plain_id)
-        if not chosen and _is_canvas_note(row):
-            continue
-        if from_canvas and fold(name) in ("studenttest", "teststudent") and not known[0]:
-            continue
-        yield row, Student(chosen, name or chosen, known[2], known[1], known[0], known[3])
+    columns = _columns(table)
+    people = [(row, _person(row, columns)) for row in table.rows]
+    nobodys = {line for platform in PLATFORMS.values() for line in platform.nobodys_lines(table, people)}
+    return [(row, person) for row, person in people if row.line not in nobodys]
+
+
+def _person(row: Row, columns: Columns) -> Student:
+    name = " ".join(" ".join(row.cells[column] for column in columns.names).split())
+    ids = (columns.number, columns.login, columns.email, columns.platform_id)
+    number, login, email, platform_id = (row.get(column).lstrip(_ID_PREFIXES) for column in ids)
+    # Falling back row by row: a newcomer without a number must not change everyone else's id.
+    chosen = (number or login or email or platform_id) if columns.id is None else row.get(columns.id)
+    return Student(chosen, name or chosen, email, login, number, platform_id)
+
+
+def _columns(table: Table) -> Columns:
+    email, login, number = (table.column(*names) for names in (_HEADINGS.email, _HEADINGS.login, _HEADINGS.number))
+    columns = Columns(table.column(*_ID), _name_columns(table), email, login, number)
+    for platform in PLATFORMS.values():
+        platform.correct_columns(table, columns)
+    if (student := table.column("Student")) is not None:  # It may hold names or ids.
+        ids = {columns.id, columns.platform_id, number}
+        if not columns.names and ids | {login, email} != {None}:
+            columns.names = [student]
+        elif ids == {None}:
+            columns.id = student
+    return columns
 
 
 def _name_columns(table: Table) -> list[int]:
-    first, last, full = (table.column(*names) for names in (_FIRST_NAME, _LAST_NAME, _FULL_NAME))
+    first, last, full = (
+        table.column(*names) for names in (_HEADINGS.first_name, _HEADINGS.last_name, _HEADINGS.full_name)
+    )
     if first is not None and last is not None:
         return [first, last]
     if full is not None and fold(table.header[full]) == "name":  # As in "Name, Surname" or "Vorname, Name".
         return [column for column in (first, full, last) if column is not None]
     return [column for column in (full, last, first) if column is not None][:1]
-
-
-def _is_canvas_note(row: Row) -> bool:
-    notes = {"pointspossible", "manualposting", "automaticposting", "muted"}
-    return not notes.isdisjoint(map(fold, row.cells))

@@ -13,7 +13,7 @@ from grader.course.roster import Student
 from grader.errors import InputError
 from grader.tables import fold
 
-_IDENTIFIERS = ("id", "number", "login", "email", "canvas_id")
+_IDENTIFIERS = ("id", "number", "login", "email", "platform_id")
 MOST_NAMED = 10
 
 
@@ -95,7 +95,7 @@ def _issued_ids(known: Sequence[Student], roster: Sequence[Student], out: Path) 
 def _identifiers(student: Student) -> set[tuple[bool, str]]:
     """Canvas's own numbers are kept apart, since they can equal somebody's student number."""
     values = {field: getattr(student, field) for field in _IDENTIFIERS}
-    return {(field == "canvas_id", _bare(value)) for field, value in values.items() if fold(value)}
+    return {(field == "platform_id", _bare(value)) for field, value in values.items() if fold(value)}
 
 
 def _bare(identifier: str) -> str:

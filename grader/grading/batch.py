@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import zipfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -15,7 +14,7 @@ from grader.course.roster import Student
 from grader.errors import InputError
 from grader.grading.plan import GradingPlan, contents_of, digest
 from grader.grading.student import Outcome, StudentGrader, Task
-from grader.intake.collect import collect
+from grader.intake.collect import Inbox, collect
 from grader.paths import PACKAGE
 from grader.report.outputs import write_outputs
 from grader.report.tally import Tally
@@ -51,26 +50,22 @@ class Batch:
         if submissions.resolve() == out.resolve() or out.resolve().is_relative_to(submissions.resolve()):
             raise InputError(f"{out}: lies among the submissions, where it would be taken for one. Choose another.")
         self.index = self.folder.index(plan.name)
+        inbox = Inbox(out / "records" / "inbox")
+        inbox.add(submissions, options.worksheet)
         collection = collect(
-            submissions,
+            inbox,
             plan.students,
             assignment=plan.name,
             codes=plan.codes,
             stated=plan.stated_file,
-            worksheet=options.worksheet,
             timezone=plan.late.zone if plan.late else None,
             answers=[f"{question}_{part}" for question, part in plan.possible] if plan.codes else (),
         )
-        self.unmatched = collection.unmatched
+        self.unmatched, self.arrived = collection.unmatched, collection.arrived
         students = plan.students or [Student(name, name) for name in collection.submissions]
         marks = read_marks(plan.marks_file, {student.id for student in students}, plan.possible, plan.total)
-        # One notebook is added to the results that are there. Any other download stands for the whole class.
-        adding = submissions.is_file() and len(collection.submissions) <= 1 and not zipfile.is_zipfile(submissions)
-        kept = set(self.index.students) - collection.submissions.keys() if adding else set()
-        self.students = list(dict.fromkeys([*(s.id for s in students), *(s for s in self.index.students if s in kept)]))
-        self.tasks = [
-            Task(s, collection.submissions.get(s.id), marks.get(s.id, [])) for s in students if s.id not in kept
-        ]
+        self.students = [student.id for student in students]
+        self.tasks = [Task(s, collection.submissions.get(s.id), marks.get(s.id, [])) for s in students]
         self.outcomes: list[Outcome] = []
         self.student_grader = StudentGrader(
             plan,
@@ -104,8 +99,8 @@ class Batch:
         return tally
 
     def percents(self) -> list[float | None]:
-        """The score of each submission in this batch; None if it has none."""
-        results = self.folder.results([task.student.id for task in self.tasks if task.submission])
+        """The score of each submission in this download; None if it has none."""
+        results = self.folder.results(sorted(self.arrived))
         return [result.percent for result in results]
 
     @property

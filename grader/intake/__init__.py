@@ -1,1 +1,1 @@
-"""Intake: from a download to one readable notebook for each student."""
+"""From downloads to one notebook for each student. `inbox` keeps them, and `collect` is the one pass over it."""

@@ -1,33 +1,29 @@
 """Choosing the one notebook to grade among a student's files."""
 
+import math
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 
+from grader.intake.beside import files_beside
 from grader.intake.codes import find_codes
-from grader.intake.entries import Entry, Reader, is_clutter, list_zip
-from grader.intake.layouts import Item, stem
+from grader.intake.entries import Reader, digest_of
+from grader.intake.items import Item, by_download, counting, first_seen, notebooks_among, stem
 from grader.intake.notebook import Unreadable, parse
 from grader.intake.submission import Submission
-from grader.names import is_safe_name
 from grader.times import in_zone
 
-MOST_ZIP_DEPTH = 2
-MOST_ZIPS = 20
 MOST_NOTEBOOKS = 100
-MOST_NOTEBOOK_BYTES = 500_000_000  # All of one student's notebooks together.
-MOST_FILES = 200
-MOST_FILE_BYTES = 50_000_000  # All the files beside the notebook together.
+MOST_NOTEBOOK_BYTES = 500_000_000  # All of one student's notebooks in one download.
 
-_NOTEBOOK = re.compile(r"(?i)\.ipynb(?: ?\(\d+\)|[-_]\d+)?(?:\.json|\.txt)?$")
-_PERHAPS_NOTEBOOK = re.compile(r"(?i)(?:^|/)[^./]+$|\.(?:json|txt)$")
+_UNTIMED = (-math.inf, 0)
 _ASSIGNED = re.compile(r"(?m)^[ \t]*+(\w++(?:, *+\w++)*+) *+=(?!=) *+(\.\.\.)?")
 _COPY_NUMBER = re.compile(r"(?i)(?:\(|-|copy ?|[ _]v?)(\d{1,3})\)?\.\w+(?:\.json|\.txt)?$")
 
 
 @dataclass
-class Contents:
+class _Contents:
     """What choosing needs to know of a notebook."""
 
     readable: bool = False
@@ -37,29 +33,11 @@ class Contents:
     filled: set[str] = field(default_factory=set)
 
 
-def is_notebook(name: str) -> bool:
-    return _NOTEBOOK.search(name) is not None
-
-
-def unpack(items: Sequence[Item], depth: int = MOST_ZIP_DEPTH) -> list[Item]:
-    """One sender's files, with each zip that holds notebooks replaced by its contents."""
-    unpacked = []
-    zips = 0
-    for item in items:
-        inside: list[Item] = []
-        if item.entry.is_zip:
-            zips += 1
-            try:
-                if not depth or zips > MOST_ZIPS:
-                    raise Unreadable("There are too many zips, or zips within zips.")
-                cut = len(item.entry.name)
-                inside = [replace(item, entry=e, inner=item.inner + e.name[cut:]) for e in list_zip(item.entry)]
-                inside = unpack(inside, depth - 1)
-            except Unreadable as error:
-                item = replace(item, entry=item.entry._replace(problem=f"cannot be used. {error}"[:-1]))
-        usable = any(is_notebook(each.inner) or each.entry.problem for each in inside)
-        unpacked += inside if usable else [item]
-    return unpacked
+def owners_shown(items: Sequence[Item], codes: Mapping[str, str]) -> set[str]:
+    """Whose variant codes these files show."""
+    reader = Reader()
+    distinct = {item.entry.digest or item: item for item in _within_limits(notebooks_among(items))}
+    return {owner for item in distinct.values() for owner in _contents(item, reader, codes).owners}
 
 
 @dataclass
@@ -69,87 +47,143 @@ class Chooser:
     answers: Collection[str]
     zone: tzinfo | None
 
-    def owners(self, items: Sequence[Item]) -> set[str]:
-        """Whose variant codes these files show."""
-        notebooks = _notebooks(items)
-        reader = Reader()
-        looked_at = [] if _too_many(notebooks) else [self._contents(item, reader) for item in notebooks]
-        return {owner for contents in looked_at for owner in contents.owners}
+    def submission(self, student: str, history: Sequence[Item], flags: Sequence[str]) -> Submission:
+        """`history` also has the files that were replaced or moved."""
+        items, reader = counting(history), Reader()
+        notebooks = _within_limits(notebooks_among(items))
+        if not notebooks:
+            last = max(items, key=lambda item: (self._when(item), item.kept.version.seen, not item.is_hidden))
+            submission = self._record(last, items, flags)
+            submission.problem = _too_many(notebooks_among(items)) or _no_notebook(items)
+            submission.digest = digest_of(submission.problem.encode())
+            return submission
 
-    def submission(self, student: str, items: Sequence[Item], flags: Sequence[str]) -> Submission:
-        notebooks = _notebooks(items)
-        if not notebooks or _too_many(notebooks):
-            chosen = max(items, key=lambda item: (self._when(item), not _is_hidden(item)))
-            return self._record(chosen, list(flags), problem=_too_many(notebooks) or _no_notebook(items))
-        chosen, more_flags = (notebooks[0], []) if len(notebooks) == 1 else self._choose(student, notebooks)
-        if len({item.attempt for item in items}) > 1 and "several_attempts" not in more_flags:
-            more_flags.append("several_attempts")
-        if any(self._when(item) > self._when(chosen) for item in (notebooks if chosen.sequence else items)):
-            more_flags.append("later_file_passed_over")
-        submission = self._record(chosen, [*flags, *more_flags])
+        digests = {item: reader.digest(item.entry) for item in notebooks}
+        seen = first_seen(history)
+        best, rivals, more_flags = self._best(student, digests, seen, reader)
+        copies = [item for item in notebooks if digests[item] == digests[best]]
+        chosen = self._first_copy(best, copies, rivals, history, seen)
+        more_flags += self._passed_over(best, copies, notebooks, items, seen)
+
+        submission = self._record(chosen, [*copies, *items], list(dict.fromkeys([*flags, *more_flags])))
         submission.notebook = chosen.entry
-        submission.beside, complete = _beside(chosen, items)
-        if not complete:
-            submission.flags.append("files_left_out")
+        submission.beside, complete = files_beside(chosen, history)
+        submission.flags += [] if complete else ["files_left_out"]
+        beside = [(name, entry.digest or entry.checksum) for name, entry in submission.beside.items()]
+        submission.digest = digest_of(repr([digests[chosen], beside]).encode())
         return submission
 
-    def _record(self, item: Item, flags: list[str], problem: str = "") -> Submission:
-        time = in_zone(item.time, self.zone)
-        return Submission(item.entry.name, time, item.late, flags, item.platform, problem=problem)
+    def _record(self, item: Item, others: Sequence[Item], flags: Sequence[str]) -> Submission:
+        # Feedback on an emailed notebook can still go back through the student's account.
+        addressed = [item] if item.origin.address else [other for other in others if other.origin.address]
+        address = dict(max(addressed, key=self._when).origin.address) if addressed else {}
+        return Submission(item.entry.name, in_zone(item.origin.time, self.zone), item.origin.late, list(flags), address)
 
     def _when(self, item: Item) -> tuple[float, int]:
-        time = in_zone(item.time, self.zone or UTC)
-        return (time.timestamp() if time else float("-inf")), item.sequence
+        time = in_zone(item.origin.time, self.zone or UTC)
+        return (time.timestamp() if time else -math.inf), item.origin.sequence
 
-    def _choose(self, student: str, notebooks: Sequence[Item]) -> tuple[Item, list[str]]:
-        reader = Reader()
-        found = [(item, self._contents(item, reader)) for item in notebooks]
-        answers = set(self.answers) or {name for _, contents in found for name in contents.blank}
+    def _best(
+        self, student: str, digests: Mapping[Item, str], seen: Mapping[object, int], reader: Reader
+    ) -> tuple[Item, list[Item], list[str]]:
+        """The best notebook, the different ones that are as much real work as it is, and flags."""
+        one_of_each = {digest: item for item, digest in digests.items()}
+        if len(one_of_each) == 1:
+            return max(digests, key=lambda item: (item.stated, self._when(item))), [], []
+        read = {digest: _contents(item, reader, self.codes) for digest, item in one_of_each.items()}
+        answers = set(self.answers) or {name for contents in read.values() for name in contents.blank}
 
-        def standing(contents: Contents) -> tuple[bool, ...]:
+        def standing(item: Item) -> tuple[bool, ...]:
             """Higher for real work on this assignment than for a scratch notebook or the bare handout."""
+            contents = read[digests[item]]
             ours = contents.assignment == self.assignment or bool(contents.owners)
             foreign = not ours and contents.assignment is not None
             worked = not answers.isdisjoint(contents.filled)
             return contents.readable, not foreign, worked and (ours or bool(self.answers)), ours, worked
 
-        def rank(candidate: tuple[Item, Contents]) -> tuple[object, ...]:
-            item, contents = candidate
+        def rank(item: Item) -> tuple[object, ...]:
+            return item.stated, standing(item), self._when(item), seen[item.entry.checksum]
+
+        def tie_break(item: Item) -> tuple[object, ...]:
             copy = _COPY_NUMBER.search(item.inner)
             named = stem(item.inner.rpartition("/")[2]).casefold().startswith(self.assignment.casefold())
-            tie_break = student in contents.owners, named, int(copy[1]) if copy else 0, item.entry.name
-            return item.stated, standing(contents), self._when(item), tie_break
+            return student in read[digests[item]].owners, named, int(copy[1]) if copy else 0, item.entry.name
 
-        chosen, best = max(found, key=rank)
-        rivals = [item for item, contents in found if item is not chosen and standing(contents) == standing(best)]
+        # Only the names that a content first came under break a tie, so that a copy of it changes nothing.
+        first = {digest: min(i.kept.version.seen for i in digests if digests[i] == digest) for digest in read}
+        best = max(digests, key=lambda i: (rank(i), i.kept.version.seen == first[digests[i]], tie_break(i)))
+        rivals = [item for item in digests if digests[item] != digests[best] and standing(item) == standing(best)]
         if not rivals:
-            return chosen, ["several_notebooks"]
-        unordered = any(self._when(item) == self._when(chosen) and item.stated == chosen.stated for item in rivals)
-        return chosen, ["several_attempts", *(["attempt_order_unknown"] if unordered else [])]
+            return best, [], ["several_notebooks"]
+        unordered = any(rank(item) == rank(best) for item in rivals)
+        return best, rivals, ["several_attempts", *(["attempt_order_unknown"] if unordered else [])]
 
-    def _contents(self, item: Item, reader: Reader) -> Contents:
-        try:
-            notebook = parse(reader.read(item.entry))
-        except Unreadable:
-            return Contents()
-        stamp = notebook.metadata.get("covary")
-        owners = {self.codes[code] for code in find_codes(notebook) if code in self.codes}
-        contents = Contents(True, stamp.get("assignment") if isinstance(stamp, dict) else None, owners)
-        for cell in notebook.cells:
-            for names, placeholder in _ASSIGNED.findall(cell.source) if cell.kind == "code" else ():
-                (contents.blank if placeholder else contents.filled).update(re.findall(r"\w+", names))
-        return contents
+    def _first_copy(
+        self,
+        best: Item,
+        copies: Sequence[Item],
+        rivals: Sequence[Item],
+        history: Sequence[Item],
+        seen: Mapping[object, int],
+    ) -> Item:
+        """Handing in the same again makes nobody late, unless another attempt came between or the files differ."""
+        if len(copies) == 1:
+            return best
+        between = max((when for when in map(self._when, rivals) if when < self._when(best)), default=_UNTIMED)
+        copies = [item for item in copies if item.stated == best.stated]
+        copies = [item for item in copies if item.dated] or [c for c in copies if self._when(c) > between] or copies
+        files = {c: {(name, e.checksum) for name, e in files_beside(c, history)[0].items()} for c in copies}
+
+        def arrival(item: Item) -> tuple[object, ...]:
+            files_seen = max((seen[checksum] for _, checksum in files[item]), default=0)
+            return self._when(item), files_seen, item.kept.version.seen
+
+        chosen, *later = sorted(copies, key=arrival)
+        for item in later:
+            if not files[item] <= files[chosen]:
+                chosen = item
+        return chosen
+
+    def _passed_over(
+        self,
+        best: Item,
+        copies: Sequence[Item],
+        notebooks: Sequence[Item],
+        items: Sequence[Item],
+        seen: Mapping[object, int],
+    ) -> list[str]:
+        """Flags for what was handed in apart from the best notebook, its copies and their files."""
+        own = {(item.kept.source, item.origin.attempt) for item in copies}
+        sources = {item.kept.source for item in notebooks}
+        others = [item for item in notebooks if item not in copies]
+        apart = [item for item in items if (item.kept.source, item.origin.attempt) not in own]
+        # A sequence also numbers the files beside a notebook, so there only notebooks can be later.
+        timed = others if best.origin.sequence else [*others, *apart]
+        untimed = [i for i in (*others, *(i for i in apart if i.kept.source not in sources)) if not i.is_hidden]
+        later = any(self._when(item) > self._when(best) for item in timed) or any(
+            self._when(item) in (_UNTIMED, self._when(best)) and seen[item.entry.checksum] > seen[best.entry.checksum]
+            for item in untimed
+        )
+        several = any(item.origin.attempt != best.origin.attempt for item in apart)
+        return ["several_attempts"] * several + ["later_file_passed_over"] * later
 
 
-def _is_hidden(item: Item) -> bool:
-    return any(map(is_clutter, item.inner.split("/")))
+def _contents(item: Item, reader: Reader, codes: Mapping[str, str]) -> _Contents:
+    try:
+        notebook = parse(reader.read(item.entry))
+    except Unreadable:
+        return _Contents()
+    stamp = notebook.metadata.get("covary")
+    owners = {codes[code] for code in find_codes(notebook) if code in codes}
+    contents = _Contents(True, stamp.get("assignment") if isinstance(stamp, dict) else None, owners)
+    for cell in notebook.cells:
+        for names, placeholder in _ASSIGNED.findall(cell.source) if cell.kind == "code" else ():
+            (contents.blank if placeholder else contents.filled).update(re.findall(r"\w+", names))
+    return contents
 
 
-def _notebooks(items: Sequence[Item]) -> list[Item]:
-    """Files named as notebooks or, failing those, the ones that a browser may have renamed."""
-    shown = [item for item in items if not _is_hidden(item)]
-    named = [item for item in shown if is_notebook(item.inner)]
-    return named or [item for item in shown if _PERHAPS_NOTEBOOK.search(item.inner)]
+def _within_limits(notebooks: Sequence[Item]) -> list[Item]:
+    return [item for own in by_download(notebooks) if not _too_many(own) for item in own]
 
 
 def _too_many(notebooks: Sequence[Item]) -> str:
@@ -161,38 +195,9 @@ def _too_many(notebooks: Sequence[Item]) -> str:
 
 
 def _no_notebook(items: Sequence[Item]) -> str:
-    names = {item.inner.rpartition("/")[2]: item.entry.problem for item in items if not _is_hidden(item)}
+    names = {item.inner.rpartition("/")[2]: item.entry.problem for item in items if not item.is_hidden}
     for name, problem in names.items():
         if problem:
             return f"{name} {problem}."
     listed = ", ".join(list(names)[:5]) + (" and more" if len(names) > 5 else "")
     return "No notebook (.ipynb) was handed in" + (f", only {listed}." if names else ".")
-
-
-def _beside(notebook: Item, items: Sequence[Item]) -> tuple[dict[str, Entry], bool]:
-    """The other files of that attempt, in the notebook's folder or below, and whether all could be kept."""
-    folder = notebook.inner[: notebook.inner.rfind("/") + 1]
-    wanted = [
-        (item.inner[len(folder) :], item.entry)
-        for item in items
-        if item.attempt == notebook.attempt and item.inner.startswith(folder)
-        if item is not notebook and not is_notebook(item.inner) and not _is_hidden(item)
-    ]
-    if notebook.sequence and not folder:  # Canvas renames a second data.csv to data-1.csv.
-        names = {name for name, _ in wanted}
-        originals = {re.sub(r"-\d+(\.\w+)$", r"\1", name): entry for name, entry in wanted}
-        wanted += [(name, entry) for name, entry in originals.items() if name not in names]
-    kept: dict[str, Entry] = {}
-    is_file: dict[str, bool] = {}  # Paths in use. One cannot be both a file and a folder, in any letter case.
-    room = MOST_FILE_BYTES
-    for name, entry in sorted(wanted, key=lambda file: (file[0].count("/"), file[1].size, file[0])):
-        parts = name.casefold().split("/")
-        *folders, path = ("/".join(parts[: depth + 1]) for depth in range(len(parts)))
-        clashes = path in is_file or any(map(is_file.get, folders))
-        safe = len(name) < 250 and all(map(is_safe_name, name.split("/"))) and not entry.problem
-        if safe and not clashes and entry.size <= room and len(kept) < MOST_FILES:
-            kept[name] = entry
-            is_file |= {**dict.fromkeys(folders, False), path: True}
-            room -= entry.size
-    # In name order, the files of one inner zip are read together.
-    return dict(sorted(kept.items())), len(kept) == len(wanted)

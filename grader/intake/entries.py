@@ -1,5 +1,6 @@
-"""The files in a folder or zip, listed and read within limits. Nothing is ever unpacked to disk."""
+"""The files in a folder or a zip, listed and read within limits. No name in a zip ever becomes a path on disk."""
 
+import hashlib
 import io
 import os
 import stat
@@ -19,56 +20,105 @@ MOST_FILES_IN_UPLOAD = 20_000
 MOST_FOLDER_DEPTH = 20
 
 _CLUTTER = {"__macosx", "__pycache__", "__zip_filename__", "thumbs.db", "desktop.ini", "site-packages"}
-_ZIP_ERRORS = (
-    zipfile.BadZipFile,
-    zlib.error,
-    struct.error,
-    EOFError,
-    ValueError,
-    NotImplementedError,
-    OverflowError,
-)
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, NotImplementedError, OverflowError)
+BLANK_HEADER = b"PK\x03\x04" + bytes(26)
+
+
+class Span(NamedTuple):
+    """Where a file's bytes lie within another file."""
+
+    offset: int
+    length: int
+    size: int  # Once inflated.
+    crc: int
+    deflated: bool = False
+    in_zip: bool = False  # A zip's header comes first.
 
 
 class Entry(NamedTuple):
     name: str  # The POSIX path within the download.
     size: int
-    path: str  # The file on disk: this one, or the outermost zip around it.
-    members: tuple[zipfile.ZipInfo, ...] = ()  # The way in through the zips, the outermost first.
+    path: str  # The file on disk: this one, or the zip or pack around it.
+    spans: tuple[Span, ...] = ()  # The way in, the outermost first.
     problem: str = ""  # Why it will not be read.
+    digest: str = ""  # Of its content. The inbox knows it, except for a file within a zip that was handed in.
 
     @property
     def is_zip(self) -> bool:
         return self.name.lower().endswith(".zip")
 
+    @property
+    def checksum(self) -> tuple[int, int | str]:
+        """Tells contents apart without reading them. Unlike a digest, it can be forged."""
+        return self.size, self.spans[-1].crc if self.spans else self.problem
+
 
 class Reader:
-    """Reads entries by their offsets, with no shared file handle. It keeps the last inner zip."""
+    """Reads the inbox's entries by their offsets, with no shared file handle. It keeps the last inner zip."""
 
     def __init__(self) -> None:
         self._kept: tuple[Entry, bytes] | None = None
 
     def read(self, entry: Entry, most: int = MOST_BYTES) -> bytes:
+        """Raises Unreadable for a fault of the file, and InputError for one of the inbox."""
         name = entry.name.rpartition("/")[2]
-        if entry.problem:
-            raise Unreadable(f"{name} {entry.problem}.")
-        if entry.size > most:
-            raise Unreadable(f"{name} is larger than the limit of {most / 1e6:g} MB.")
+        if problem := entry.problem or too_large(entry, most):
+            raise Unreadable(f"{name} {problem}.")
         try:
             with self._container(entry) as file:
-                return _member(file, entry.members[-1]) if entry.members else file.read(most)
+                return inflated(packed(file, entry.spans[-1]), entry.spans[-1])
         except OSError as error:
-            raise Unreadable(f"{name} cannot be read ({error.strerror}).") from None
-        except _ZIP_ERRORS:
-            raise Unreadable(f"{name} is in a damaged zip.") from None
+            cause = error.strerror
+        except ZIP_ERRORS:
+            if entry.spans[-1].in_zip:
+                raise Unreadable(f"{name} is in a damaged zip.") from None
+            cause = "damaged"
+        raise InputError(
+            f"{entry.path}: cannot be read ({cause}). It holds {entry.name}. "
+            "Restore it from a copy, or delete it and grade that download again."
+        )
+
+    def digest(self, entry: Entry) -> str:
+        try:
+            return entry.digest or digest_of(self.read(entry))
+        except Unreadable as error:
+            return digest_of(str(error).encode())
 
     def _container(self, entry: Entry) -> IO[bytes]:
-        if len(entry.members) < 2:
+        if len(entry.spans) < 2:
             return open(entry.path, "rb")
-        outer = Entry("The zip", 0, entry.path, entry.members[:-1])
+        outer = Entry("The zip", 0, entry.path, entry.spans[:-1])
         if self._kept is None or self._kept[0] != outer:
             self._kept = outer, self.read(outer)
         return io.BytesIO(self._kept[1])
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def too_large(entry: Entry, most: int) -> str:
+    return f"is larger than the limit of {most / 1e6:g} MB" if entry.size > most else ""
+
+
+def packed(file: IO[bytes], span: Span) -> bytes:
+    # ZipFile.open would need the whole directory again, which is quadratic over a class.
+    file.seek(span.offset)
+    if span.in_zip:
+        signature, name_length, extra_length = struct.unpack("<4s22xHH", file.read(30))
+        if signature != BLANK_HEADER[:4]:
+            raise zipfile.BadZipFile
+        file.seek(name_length + extra_length, os.SEEK_CUR)
+    return file.read(min(span.length, 2 * span.size + 1000))
+
+
+def inflated(data: bytes, span: Span) -> bytes:
+    """Never more than the stated size is unpacked, and a false size fails the check."""
+    if span.deflated:
+        data = zlib.decompressobj(-zlib.MAX_WBITS).decompress(data, span.size + 1)
+    if len(data) != span.size or zlib.crc32(data) != span.crc:
+        raise zipfile.BadZipFile
+    return data
 
 
 def is_clutter(name: str) -> bool:
@@ -89,7 +139,7 @@ def list_download(source: Path) -> list[Entry]:
         return _members(entry, str(source), "") if entry.is_zip else [entry]
     except OSError as error:
         raise InputError(f"{source}: {error.strerror}") from error
-    except _ZIP_ERRORS as error:
+    except ZIP_ERRORS as error:
         raise InputError(f"{source}: a damaged or incomplete zip ({error}). Download it again.") from error
 
 
@@ -101,15 +151,16 @@ def list_zip(entry: Entry) -> list[Entry]:
         raise Unreadable(f"{name} holds more than {MOST_FILES_IN_UPLOAD:,} files.")
     try:
         return _members(entry, io.BytesIO(data), f"{entry.name}/")
-    except _ZIP_ERRORS:
+    except ZIP_ERRORS:
         raise Unreadable(f"{name} is damaged, or is not a zip.") from None
 
 
 def list_inner_download(entry: Entry) -> list[Entry]:
-    """The files of a zip that lies in the instructor's folder, at any size, or none if it is no zip."""
-    if entry.is_zip and not entry.members and not entry.problem:
-        with suppress(OSError, *_ZIP_ERRORS):
-            return _members(entry, entry.path, f"{entry.name}/")
+    """The files of a zip that lay in the instructor's folder, at any size, or none if it is no zip."""
+    if entry.is_zip and not entry.problem and not entry.spans[0].deflated:
+        with suppress(Unreadable, OSError, *ZIP_ERRORS):
+            # One that is too large to read at once has a pack to itself.
+            return _members(entry, entry.path, f"{entry.name}/") if entry.size > MOST_BYTES else list_zip(entry)
     return []
 
 
@@ -141,10 +192,18 @@ def _members(outer: Entry, file: str | IO[bytes], prefix: str) -> list[Entry]:
             name = _tidy(name).replace("\\", "/")
             parts = [part for part in name.split("/") if part not in ("", ".")]
             if parts and not name.endswith("/") and not any(map(is_clutter, parts)):
-                members = (*outer.members, info)
-                problem = _refusal(info, name)
-                entries.append(Entry(prefix + "/".join(parts), info.file_size, outer.path, members, problem))
+                inside = 0 <= info.header_offset < outer.size  # Or else it could reach a classmate's file in the pack.
+                spans, problem = _way_in(outer.spans, info), _refusal(info, name) if inside else "is in a damaged zip"
+                entries.append(Entry(prefix + "/".join(parts), info.file_size, outer.path, spans, problem))
     return sorted(entries, key=lambda entry: entry.name)
+
+
+def _way_in(outer: tuple[Span, ...], info: zipfile.ZipInfo) -> tuple[Span, ...]:
+    deflated = info.compress_type == zipfile.ZIP_DEFLATED
+    span = Span(info.header_offset, info.compress_size, info.file_size, info.CRC, deflated, in_zip=True)
+    if outer and not outer[-1].deflated and not outer[-1].in_zip:  # It can be read without reading all of the zip.
+        return (*outer[:-1], span._replace(offset=outer[-1].offset + span.offset))
+    return (*outer, span)
 
 
 def _refusal(info: zipfile.ZipInfo, name: str) -> str:
@@ -164,17 +223,6 @@ def _odd_kind(mode: int) -> str:
     if stat.S_ISLNK(mode):
         return "is a link to another file, and links are not followed"
     return "" if stat.S_ISREG(mode) else "is not an ordinary file"
-
-
-def _member(file: IO[bytes], info: zipfile.ZipInfo) -> bytes:
-    # ZipFile.open would need the whole directory again, which is quadratic over a class.
-    file.seek(info.header_offset)
-    signature, name_length, extra_length = struct.unpack("<4s22xHH", file.read(30))
-    if signature != b"PK\x03\x04":
-        raise zipfile.BadZipFile
-    file.seek(name_length + extra_length, os.SEEK_CUR)
-    # Never more than the stated size is unpacked, and a false size fails the checksum.
-    return zipfile.ZipExtFile(file, "r", info).read(info.file_size + 1)
 
 
 def _tidy(name: str) -> str:

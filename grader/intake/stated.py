@@ -1,15 +1,17 @@
-"""The instructor's own table `file,student,submitted`, which outranks what the download says."""
+"""The instructor's own table `file,student,submitted`, which outranks what a download says."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from grader.course.roster import not_on_roster
 from grader.errors import InputError
-from grader.intake.identity import Directory
-from grader.intake.layouts import Item
+from grader.intake.items import Item, counting
+from grader.names import safe_name
+from grader.people import Directory, Match
+from grader.platforms.base import Sender
 from grader.tables import has_headings, read_table
 from grader.times import read_time
 
@@ -17,6 +19,7 @@ NOBODY = "-"  # As the student: leave this file out.
 _FILE = ("file", "file name")
 _STUDENT = ("student", "student id", "id")
 _SUBMITTED = ("submitted", "submitted at", "time")
+_TABLES = (".csv", ".xlsx", ".tsv", ".txt", ".xls", ".ods", ".numbers")  # The last three are refused by name.
 
 
 class Statement(NamedTuple):
@@ -26,14 +29,56 @@ class Statement(NamedTuple):
     submitted: datetime | None
 
 
+def stated_tables(path: Path) -> list[Path]:
+    """`files.csv`, and any table beside it whose name starts alike, such as `files.xlsx`."""
+    beside = sorted(path.parent.iterdir()) if path.parent.is_dir() else []
+    return [p for p in beside if p.name.lower().startswith(path.stem.lower()) and p.suffix.lower() in _TABLES]
+
+
 def read_stated(path: Path | None, directory: Directory) -> list[Statement]:
-    if path is None or not path.exists():
-        return []
+    statements: dict[tuple[str, str], Statement] = {}
+    for table in stated_tables(path) if path else ():
+        for statement in _statements(table, directory):
+            where, file, student, _ = statement
+            earlier = statements.setdefault((file, "" if file else student), statement)
+            if earlier[1:] != statement[1:]:
+                raise InputError(f"{where}: says something else of {file or student!r} than {earlier.where}.")
+    return list(statements.values())
+
+
+def apply_stated(statements: Sequence[Statement], items: Sequence[Item]) -> tuple[list[Item], list[Statement]]:
+    """The files as the instructor assigns and dates them, and the statements that fit no file."""
+    meant = _files_meant([statement for statement in statements if statement.file], items)
+    senders: defaultdict[str, set[str]] = defaultdict(set)
+    owners: dict[Item, str] = {}
+    for statement in sorted(meant, key=lambda statement: -len(meant[statement])):  # Folders first.
+        for item in meant[statement]:
+            if statement.submitted:
+                item.origin, item.dated = item.origin._replace(time=statement.submitted), True
+            if statement.student:
+                item.stated, owners[item] = True, statement.student
+                senders[item.sender.key] |= {statement.student} - {NOBODY}
+    assigned = []
+    for item in items:
+        student = owners.get(item)
+        if student is None and len(senders.get(item.sender.key, ())) == 1 and not item.sender.match.by_id:
+            (student,) = senders[item.sender.key]  # The sender's other files go the same way.
+        if student == NOBODY:
+            continue
+        if student is not None:
+            # Feedback must not go back through a classmate's account.
+            address = item.origin.address if student in (item.sender.match.students or [student]) else {}
+            sender = Sender(f"stated {student}", Match((safe_name(student),), by_id=True))
+            item.origin = item.origin._replace(sender=sender, address=address)
+        assigned.append(item)
+    return assigned, [statement for statement, files in meant.items() if not files]
+
+
+def _statements(path: Path, directory: Directory) -> Iterator[Statement]:
     table = read_table(path, has_headings(_FILE + _STUDENT), "the columns file,student,submitted")
     columns = [table.column(*names) for names in (_FILE, _STUDENT, _SUBMITTED)]
     if columns.count(None) > 1:
         raise InputError(f"{path}: needs at least two of the columns file,student,submitted.")
-    statements: dict[tuple[str, str], Statement] = {}
     for row in table.rows:
         file, student, time = map(row.get, columns)
         if directory.students and student not in ("", NOBODY):
@@ -46,28 +91,48 @@ def read_stated(path: Path | None, directory: Directory) -> list[Statement]:
             submitted = read_time(time) if time else None
         except ValueError as error:
             raise table.error(row, str(error)) from error
-        file = file.replace("\\", "/").removeprefix("./").strip("/")
-        statement = Statement(f"{path}, line {row.line}", file, student, submitted)
-        earlier = statements.setdefault((file, "" if file else student), statement)
-        if earlier[1:] != statement[1:]:
-            raise table.error(row, f"says something else of {file or student!r} than {earlier.where}.")
-    return [statement for statement in statements.values() if statement.student or statement.submitted]
+        if student or submitted:
+            file = file.replace("\\", "/").removeprefix("./").strip("/")
+            yield Statement(f"{path}, line {row.line}", file, student, submitted)
 
 
-def files_meant(statements: Sequence[Statement], items: Sequence[Item]) -> dict[str, list[Item]]:
+class _Place(NamedTuple):
+    """A file or folder that a stated path fits."""
+
+    inside: bool  # Whether the path fits without the source's own name.
+    name: str  # Within the source.
+    whole: str  # With the source's path.
+
+
+def _files_meant(statements: Sequence[Statement], items: Sequence[Item]) -> dict[Statement, list[Item]]:
     """For each stated file or folder, its files. A path may leave out the folders above it."""
-    places: dict[str, defaultdict[str, list[Item]]] = {s.file: defaultdict(list) for s in statements if s.file}
-    for item in items if places else ():
-        parts = item.entry.name.split("/")[:50]
-        for end in range(1, len(parts) + 1):
+    fits: dict[str, defaultdict[_Place, list[Item]]] = {statement.file: defaultdict(list) for statement in statements}
+    last_parts = {file.rpartition("/")[2] for file in fits}
+    for item in items if fits else ():
+        parts = item.kept.place.split("/")
+        top = len(parts) - item.entry.name.count("/") - 1
+        for end in (end for end in range(max(top, 1), len(parts) + 1) if parts[end - 1] in last_parts):
             for start in range(end):
-                if (path := "/".join(parts[start:end])) in places:
-                    places[path]["/".join(parts[:end])].append(item)
-    meant = {}
-    for where, file, _, _ in statements:
-        found = places.get(file, defaultdict(list))
-        if file not in found and len(found) > 1:
-            first, second, *_ = found
-            raise InputError(f"{where}: {file!r} fits both {first!r} and {second!r}. Give the whole path.")
-        meant[file] = found.get(file) or next(iter(found.values()), [])
-    return meant
+                if (path := "/".join(parts[start:end])) in fits:
+                    fits[path][_Place(start >= top, "/".join(parts[top:end]), "/".join(parts[:end]))].append(item)
+    return {statement: _one_meaning(statement, fits[statement.file]) for statement in statements}
+
+
+def _one_meaning(statement: Statement, fits: dict[_Place, list[Item]]) -> list[Item]:
+    places = [place for place, items in fits.items() if counting(items)]
+    places = [p for p in places if p.name == statement.file] or [p for p in places if p.inside] or places
+    contents = {place: {item.entry.checksum for item in counting(fits[place])} for place in places}
+    fullest = max(places, key=lambda place: len(contents[place]), default=None)
+    # A platform's name stands for one account in any download. Other names come again on other people's files.
+    about_account = statement.student not in ("", NOBODY) and not statement.submitted
+    for place in places:
+        assert fullest
+        same_account = about_account and place.name == fullest.name and all(item.from_platform for item in fits[place])
+        a_copy = contents[place] <= contents[fullest]
+        same_source = fits[place][0].kept.source == fits[fullest][0].kept.source
+        if place != fullest and (same_source or not (a_copy or same_account)):
+            first, second = (each.name if same_source else each.whole for each in (fullest, place))
+            raise InputError(
+                f"{statement.where}: {statement.file!r} fits both {first!r} and {second!r}. Give the whole path."
+            )
+    return [item for place in places for item in fits[place]]

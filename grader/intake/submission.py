@@ -16,15 +16,16 @@ class Upload(Struct):
 class Submission(Struct):
     file: str  # Its name within the download.
     submitted: datetime | None = None
-    late: bool | None = None  # Canvas says this much, and gives no time.
+    late: bool | None = None  # Where the platform says this much, and gives no time.
     flags: list[str] = []
     platform: dict[str, str] = {}
     notebook: Entry | None = None
     beside: dict[str, Entry] = {}
     problem: str = ""  # Why there is no notebook.
+    digest: str = ""  # Of the notebook and the files beside it, or else of the problem.
 
     def read(self) -> Upload:
-        """Raises Unreadable."""
+        """Raises Unreadable, or InputError if the inbox is damaged."""
         if self.notebook is None:
             raise Unreadable(self.problem)
         reader = Reader()

@@ -19,13 +19,11 @@ from grader.files import read_stored, write
 from grader.grading.batch import Batch, Options
 from grader.grading.plan import SheetPlan
 from grader.grading.sheet_marker import SheetMarker
-from grader.intake.attempts import Chooser, unpack
-from grader.intake.entries import list_download
-from grader.intake.identity import Directory
-from grader.intake.layouts import Item, Sender
+from grader.intake.collect import owners_in
 from grader.intake.notebook import Unreadable
 from grader.integrations.gradescope import results
 from grader.integrations.gradescope.settings import COURSE, FORMAT, SETTINGS, SHEET, Settings
+from grader.people import Directory
 from grader.results.lateness import apply_lateness
 from grader.run.job import Job
 from grader.run.local import LocalRunner
@@ -102,8 +100,7 @@ def _submitter(metadata: Metadata, plan: SheetPlan, submission: Path) -> str:
         emails = " or ".join(user.email or "" for user in metadata.users).strip() or "a submission without a student"
         raise Unreadable(f"No variant was issued to {emails}. Ask your instructor to check the roster's addresses.")
     if len(found) > 1:
-        files = unpack([Item(entry, Sender("group"), entry.name) for entry in list_download(submission)])
-        found &= Chooser(plan.name, plan.codes, (), None).owners(files)
+        found &= owners_in(submission, plan.codes)
         if len(found) != 1:
             raise Unreadable(
                 "Several students submitted together. Hand in one member's notebook, with its variant code."

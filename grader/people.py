@@ -1,17 +1,33 @@
-"""Finding people on the roster by what a platform or a file name says of them."""
+"""Students, and finding them on the roster by what a platform or a file name says of them."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from grader.course.roster import Student
+import msgspec
+from msgspec import Struct
+
 from grader.tables import fold
+
+
+class Student(Struct, frozen=True, omit_defaults=True):
+    id: str
+    name: str
+    email: str = ""
+    login: str = ""  # The user name on the platform.
+    number: str = ""  # The institution's student number.
+    platform_id: str = msgspec.field(default="", name="canvas_id")  # The platform's own number for the person.
 
 
 class Match(NamedTuple):
     students: tuple[str, ...] = ()  # Everyone who fits.
     by_id: bool = False  # Otherwise by name, which someone outside the roster may share.
+
+
+def some_of(students: Sequence[str]) -> str:
+    """Ids for a message, which stays short."""
+    return ", ".join(students[:10]) + (f" and {len(students) - 10} more" if len(students) > 10 else "")
 
 
 def name_words(name: str) -> list[str]:
@@ -24,7 +40,7 @@ class Directory:
         self._index: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
         for student in self.students.values():
             keys = {(field, getattr(student, field).casefold()) for field in Student.__struct_fields__}
-            # Family name first or last, and run together as Canvas writes it.
+            # Family name first or last, and run together as a download may write it.
             words = name_words(student.name)
             keys |= {("name", "".join(words[turn:] + words[:turn])) for turn in range(len(words))}
             for key in keys:
@@ -46,22 +62,22 @@ class Directory:
 
     def find(self, person: Student) -> Match:
         """Who a row of a platform's file is: by its ids, or else by name if no id speaks against it."""
-        fields = ("canvas_id", "number", "login", "email")
+        fields = ("platform_id", "number", "login", "email")
         found = [self.having(getattr(person, field), field) for field in fields]
         if not any(found):
             ids = (
                 person.number,
                 person.login,
                 person.email,
-                person.id if person.id != person.canvas_id else "",
+                person.id if person.id != person.platform_id else "",
             )
             found = [self.having(text, "id") for text in ids]
         if fits := [set(students) for students in found if students]:
             return Match(tuple(sorted(set.intersection(*fits) or set.union(*fits))), by_id=True)
         namesakes = self.named(person.name)
-        if not self.knows("canvas_id") and person.canvas_id in self.students:
-            # A hand-kept roster may use Canvas's numbers, or small numbers of its own that clash with them.
-            listed = self.students[person.canvas_id]
+        if not self.knows("platform_id") and person.platform_id in self.students:
+            # A hand-kept roster may use the platform's numbers, or small numbers of its own that clash with them.
+            listed = self.students[person.platform_id]
             if listed.id in namesakes or listed.name == listed.id:
                 return Match((listed.id,), by_id=True)
         return Match(tuple(found for found in namesakes if not self.contradicts(found, person)))
@@ -69,7 +85,7 @@ class Directory:
     def contradicts(self, student: str, person: Student) -> bool:
         listed = self.students[student]
         pairs = (
-            (getattr(listed, field), getattr(person, field)) for field in ("canvas_id", "number", "login", "email")
+            (getattr(listed, field), getattr(person, field)) for field in ("platform_id", "number", "login", "email")
         )
         return any(ours and theirs and ours.casefold() != theirs.casefold() for ours, theirs in pairs)
 

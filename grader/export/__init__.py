@@ -1,0 +1,1 @@
+"""Results as the files that a learning platform imports."""
