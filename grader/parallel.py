@@ -3,6 +3,7 @@
 import itertools
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -37,8 +38,10 @@ def each(opener: Opener[Item, Done], items: Sequence[Item], processes: int, chun
             yield from map(work, items)
         return
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    # The next worker starts only once the last has read its arguments, and reading objects imports their modules.
+    sent = opener if context.get_start_method() == "fork" else pickle.dumps(opener)
     before = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(processes, context, _start, (opener,)) as pool:
+    with ProcessPoolExecutor(processes, context, _start, (sent,)) as pool:
         try:
             chunks = (items[start : start + chunk] for start in range(0, len(items), chunk))
             for results in as_finished(pool, _run_chunk, chunks, 2 * processes):
@@ -60,10 +63,11 @@ def as_finished(pool: Executor, work: Callable[[Item], Done], items: Iterable[It
         yield from (future.result() for future in done)
 
 
-def _start(opener: Opener[Any, Any]) -> None:
+def _start(sent: Opener[Any, Any] | bytes) -> None:
     global _work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to handle.
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    opener = pickle.loads(sent) if isinstance(sent, bytes) else sent
     stack = ExitStack()
     Finalize(None, stack.close, exitpriority=0)
     _work = stack.enter_context(opener())

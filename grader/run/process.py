@@ -68,7 +68,8 @@ class WarmProcess:
 
     def close(self) -> None:
         self.end()
-        self.workspace.remove()
+        with suppress(OSError):  # On Windows a virus scanner may hold a file. That must not fail the next student.
+            self.workspace.remove()
 
     def _launch(self, libraries: tuple[str, ...], forks: bool, caches: Mapping[str, bytes]) -> subprocess.Popen[bytes]:
         setup, workspace = self.setup, self.workspace
