@@ -14,7 +14,8 @@ LANGUAGES = "de de_AT fr es it pt nl ca gl da sv nb fi et lv lt pl cs sk sl hr h
 _WORD = re.compile(r"[^\W\d_]+")
 _ENGLISH = parser.parserinfo()
 _KEPT = {"am", "pm", "t", "z", "utc", "gmt"}
-_MORE_WORDS = {"mrz": "Mar", "uhr": ""}  # In use, though not in Unicode's lists.
+# In use, though Babel does not list them: "at" and "o'clock", and a German month.
+_MORE_WORDS = dict.fromkeys(("a", "as", "alle", "las", "kl", "klo", "om", "ore", "uhr", "um"), "") | {"mrz": "Mar"}
 _PLAIN = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d")
 
 
@@ -63,18 +64,21 @@ def in_zone(moment: datetime | None, zone: tzinfo | None) -> datetime | None:
 
 def _in_english(text: str) -> str:
     text = re.sub(r"(?i)\b([ap])\. ?m\b\.?", r"\1m", text)
-    english = _translation(frozenset(map(fold, _WORD.findall(text))) - _KEPT)
-    if not english:
+    words = _WORD.findall(text)
+    if all(map(_is_english, words)) or not (english := _translation(frozenset(map(fold, words)) - _KEPT)):
         return text
     text = _WORD.sub(lambda word: english.get(fold(word[0]), word[0]), text)
     return re.sub(r"(?<!\d)\.|\.(?!\d)", " ", text).strip(" ,-")
 
 
+def _is_english(word: str) -> bool:
+    meanings = _ENGLISH.month(word), _ENGLISH.weekday(word), _ENGLISH.ampm(word)
+    return meanings != (None, None, None) or _ENGLISH.jump(word) or word.lower() in _KEPT
+
+
 @lru_cache(maxsize=1000)
 def _translation(words: frozenset[str]) -> dict[str, str]:
     """By the languages that know the most of these words. Empty if they disagree, as on "listopad"."""
-    if all(_ENGLISH.month(word) or _ENGLISH.weekday(word) is not None or _ENGLISH.jump(word) for word in words):
-        return {}
     readings = [{word: known[word] for word in words if word in known} for known in map(_words_of, LANGUAGES.split())]
     best = max(readings, key=len)
     return best if all(reading == best for reading in readings if len(reading) == len(best)) else {}

@@ -102,6 +102,41 @@ def write_worksheet(path, people=PEOPLE, hand_ins=(), points=10):
     return write_rows(path, [header, *rows], encoding="utf-8-sig")
 
 
+# The headings, a participant and a date. The wording is simulated: no rule may depend on it.
+WORKSHEETS = {
+    "es": (
+        "Identificador|Nombre completo|Dirección Email|Estatus|Calificación|Calificación máxima|Puede cambiarse|"
+        "Última modificación (envío)|Última modificación (calificación)",
+        "Participante12",
+        "martes, 3 de marzo de 2026, 09:05",
+    ),
+    "it": (
+        "Identificativo|Nome completo|Indirizzo email|Stato|Valutazione|Voto massimo|Modificabile|"
+        "Ultima modifica (consegna)|Ultima modifica (valutazione)",
+        "Partecipante 12",
+        "martedì, 3 marzo 2026, 09:05",
+    ),
+    "pt": (
+        "Identificador|Nome completo|Endereço de e-mail|Status|Nota|Nota máxima|Nota pode ser alterada|"
+        "Última modificação (envio)|Última modificação (nota)",
+        "Participante12",
+        "terça-feira, 3 mar. 2026, 09:05",
+    ),
+    "pl": (
+        "Identyfikator|Pełna nazwa|Adres|Stan|Ocena|Maksymalna ocena|Można zmienić|"
+        "Ostatnia modyfikacja (przesłane zadanie)|Ostatnia modyfikacja (ocena)",
+        "Uczestnik 12",
+        "wtorek, 3 marca 2026, 09:05",
+    ),
+}
+
+
+def write_foreign_worksheet(path, language):
+    header, participant, date = WORKSHEETS[language]
+    row = [participant, "Jane Doe", "jdoe@example.edu", "x", "", "10,00", "x", date, date.replace("09:", "18:")]
+    return write_rows(path, [header.split("|"), row])
+
+
 def download(platform, hand_ins):
     """The bulk download's files, by name. Give them to `write_zip` or `write_folder`."""
     files = {}

@@ -357,3 +357,42 @@ def test_brightspace_times_in_other_locales(gather):
     }
     times = [submission.submitted for submission in gather(files).submissions.values()]
     assert times == [datetime(2026, 3, 14, 9, 5, tzinfo=UTC), None]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "100101-50001 - 00123 - Jane Doe- 13 March, 2026 1159 AM - hw1.ipynb",
+        "100101-50001 - Jane Doe - 00123 - Mar 13, 2026 1159 AM - my - hw 2026 1.ipynb",
+        "100101-50001 - N0100001 - Jane Doe - 13 de marzo de 2026 1159 a. m./hw1.ipynb",
+        "100101-50001 - jdoe - Jane Doe - 2026-03-13 1159/hw1.ipynb",
+        "100101-50001 - Jane Doe- 13 March, 2026 1159 AM/hw1.ipynb",
+    ],
+)
+def test_brightspace_names_with_a_student_number(gather, name):
+    jane = gather({name: b""}, [Student(JANE.id, JANE.name, login="jdoe"), *SIMPLE[1:]]).submissions[JANE.id]
+    assert jane.submitted == datetime(2026, 3, 13, 11, 59, tzinfo=UTC)
+
+
+def test_canvas_anonymous_names_keep_lateness_and_the_way_back(gather, tmp_path):
+    files = {"LATE_anon_x7Kp2_9001_hw1.ipynb": work(JANE), "anon_0bQ4z_9002_hw_502_9003_1.ipynb": work(WEI)}
+    submissions = gather(files, exported_roster("canvas", tmp_path)).submissions
+    assert {student: (each.late, each.platform) for student, each in submissions.items()} == {
+        JANE.id: (True, {"canvas_file": "LATE_anon_x7Kp2_9001_hw1.ipynb"}),
+        WEI.id: (False, {"canvas_file": "anon_0bQ4z_9002_hw_502_9003_1.ipynb"}),
+    }
+
+
+@pytest.mark.parametrize("roster", ["exported", "simple"])
+def test_a_canvas_questions_id_is_not_a_students(gather, tmp_path, roster):
+    students = SIMPLE if roster == "simple" else exported_roster("canvas", tmp_path)
+    submissions = gather({"doe_jane501_question_502_9001_hw1.ipynb": b""}, students).submissions
+    assert {student: each.platform for student, each in submissions.items()} == {JANE.id: {"canvas_id": "501"}}
+
+
+@pytest.mark.parametrize(
+    "file", ["x_z_oneil_attempt_2026-03-14-12-24-00_a.ipynb", "Zoë O'Neil-Núñez_7_assignsubmission_file_a.ipynb"]
+)
+def test_a_files_own_name_cannot_pass_it_off_as_a_classmates(gather, tmp_path, file):
+    collection = gather(download("canvas", [HandIn(JANE, b"", file)]), exported_roster("canvas", tmp_path))
+    assert list(collection.submissions) == [JANE.id]

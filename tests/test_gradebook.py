@@ -7,6 +7,7 @@ import pytest
 from grader.course.roster import Student, read_class_table, read_roster, read_worksheet
 from grader.errors import InputError
 from grader.export.feedback_zip import write_feedback_zip
+from grader.export.folder import ExportFolder
 from grader.export.gradebook import write_gradebook
 from grader.platforms import PLATFORMS
 from grader.platforms.moodle import write_handouts
@@ -14,11 +15,13 @@ from grader.results.result import PartResult, Result
 from tests.platforms import (
     GRADEBOOKS,
     PEOPLE,
+    WORKSHEETS,
     HandIn,
     collected,
     download,
     read_rows,
     write_folder,
+    write_foreign_worksheet,
     write_roster,
     write_rows,
     write_worksheet,
@@ -144,3 +147,37 @@ def test_moodle_handouts(tmp_path):
         "Wei Li_70504_assignsubmission_file_/hw1.ipynb": b"00126",
     }
     assert notices == ["No handout for 00124: no single participant fits."]
+
+
+def test_other_cells_go_back_exactly_and_an_excused_student_stays_so(export, tmp_path):
+    notes = ["- see me", "+1 bonus", " two\nlines ", '="007"', "'-x", "@home", "Zoe\u0308"]
+    rows = [["Student", "ID", "SIS User ID", "HW1 (1)", *"abcdefg"], ["    Points Possible", "", "", "10", *[""] * 7]]
+    rows += [["Doe, Jane", "1", "00123", "", *notes], ["Li, Wei", "2", "00126", "EX", *notes]]
+    written, notices = export("canvas", template=write_rows(tmp_path / "g.csv", rows))
+    rows[2][3] = "8.5"
+    assert (written, "00126: excused" in notices) == (rows, True)
+
+
+@pytest.mark.parametrize("language", WORKSHEETS)
+def test_moodle_takes_the_grades_even_after_a_feedback_file(export, tmp_path, language):
+    template = write_foreign_worksheet(tmp_path / "w.csv", language)
+    (_, row), notices = export("moodle", template=template)
+    expected = read_rows(template)[1]
+    expected[4], expected[8] = "8.5", "2099-12-31 00:00"
+    assert (row, "Upload the CSV file first" in notices, "is out of" in notices) == (expected, True, False)
+
+
+def test_anonymous_moodle_rows_are_filled_and_locked_ones_named(export, tmp_path):
+    rows = [["Identifier", "Grade", "Grade can be changed", "Last modified (grade)"], ["Participant 7", "", "No", "-"]]
+    result = Result("00123", "", "graded", 10, override=3, platform={"moodle_participant": "7"})
+    rows, notices = export("moodle", template=write_rows(tmp_path / "w.csv", rows), results=[result])
+    assert (rows[1][1], "Moodle will skip 00123" in notices) == ("3", True)
+
+
+def test_no_export_outlives_its_results(tmp_path):
+    exports = ExportFolder(tmp_path)
+    exports.clear_stale(RESULTS)
+    write_folder(exports.root, {"canvas.csv": b"", "moodle-feedback.zip": b"", "mine.txt": b""})
+    assert exports.clear_stale(RESULTS) == []
+    exports.clear_stale(RESULTS[1:])
+    assert [file.name for file in exports.root.glob("[!.]*")] == ["mine.txt"]

@@ -1,9 +1,12 @@
+from datetime import datetime
+
 import msgspec
 import pytest
 
-from grader.course.roster import Student, read_roster
+from grader.course.roster import Student, read_roster, read_worksheet
 from grader.errors import InputError
-from tests.platforms import GRADEBOOKS, PEOPLE, write_roster
+from grader.times import read_time
+from tests.platforms import GRADEBOOKS, PEOPLE, WORKSHEETS, write_foreign_worksheet, write_roster, write_rows
 
 
 def roster(tmp_path, text):
@@ -59,3 +62,45 @@ def test_the_id_is_the_most_stable_one_given(tmp_path, text, expected):
 def test_bad_rosters(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         roster(tmp_path, text)
+
+
+def test_canvas_notes_are_not_students(tmp_path):
+    text = "Student,ID,SIS User ID,Section,HW1 (1)\n,,,,Manual Posting (scores hidden from instructors)\n"
+    assert [student.id for student in roster(tmp_path, f"{text}Points Possible,,,,10\nJane Doe,5,007,A,")] == ["007"]
+
+
+@pytest.mark.parametrize("language", WORKSHEETS)
+def test_moodle_worksheets_in_other_languages(tmp_path, language):
+    worksheet = read_worksheet(write_foreign_worksheet(tmp_path / "w.csv", language))
+    assert worksheet.people["12"] == Student("jdoe@example.edu", "Jane Doe", "jdoe@example.edu")
+    assert worksheet.times == {"12": datetime(2026, 3, 3, 9, 5)}
+
+
+def test_a_column_of_dates_under_an_unknown_heading_is_named(tmp_path):
+    rows = [["Identifier", "Full name", "Abgegeben"], ["Participant 1", "Jane Doe", "3 March 2026, 9:05 AM"]]
+    with pytest.raises(InputError, match="cannot tell whether 'Abgegeben' is the time of handing in"):
+        read_worksheet(write_rows(tmp_path / "w.csv", rows))
+
+
+@pytest.mark.parametrize(
+    ("text", "month"),
+    [
+        ("sexta-feira, 13 de novembro de 2026 às 21:05", 11),
+        ("venerdì 13 febbraio 2026 alle ore 21:05", 2),
+        ("13 févr. 2026, 21:05", 2),
+        ("Fr., 13. Mrz 2026 um 21:05 Uhr", 3),
+        ("13 ago 2026 9:05 p. m.", 8),
+        ("piątek, 13 listopada 2026, 21:05", 11),
+        ("subota, 13. listopada 2026., 21:05", 10),
+        ("пятница, 13 марта 2026, 21:05", 3),
+        ("13 Kasım 2026 Cuma, 21:05", 11),
+    ],
+)
+def test_dates_in_other_languages(text, month):
+    assert read_time(text) == datetime(2026, month, 13, 21, 5)
+
+
+@pytest.mark.parametrize("text", ["13 listopada 2026, 21:05", "13 brumaire 2026"])
+def test_a_month_is_not_guessed(text):
+    with pytest.raises(ValueError, match="is not a date"):
+        read_time(text)

@@ -1,6 +1,7 @@
 """Settling which student each sender is. It never guesses between two students.
 
-Ids count first, then names, then variant codes. A weaker claim never displaces or joins a stronger one.
+Ids count first, then names, then variant codes. A weaker claim never displaces a stronger one, and joins it only if
+both its name and its code are the student's.
 """
 
 from collections import defaultdict
@@ -48,11 +49,27 @@ class Settlement:
                     by_code[student].append(Claim(files, [*flags, BY_CODE]))
                 else:
                     self._refuse(files, _why_unknown(sender, counting(files), owners))
-        for evidence, claims_on in (("name", by_name), ("variant code", by_code)):
-            for student, claims in claims_on.items():
-                self._settle(student, claims, evidence)
+        for student, claims in by_name.items():
+            self._settle(student, self._join_confirmed(student, claims), "name")
+        for student, claims in by_code.items():
+            self._settle(student, claims, "variant code")
         self._keep_overwritten(senders)
         self._excuse_repeats()
+
+    def _join_confirmed(self, student: str, claims: Sequence[Claim]) -> list[Claim]:
+        """An emailed file and an upload may both be the student's, but two accounts are two people."""
+        first = self.claims.get(student)
+        if not first and len(claims) == 1:
+            return list(claims)
+        confirmed = [claim for claim in claims if self._shows_code(claim, student)]
+        together = [first, *confirmed] if first else confirmed
+        if len(together) < 2 or sum(any(item.from_platform for item in claim.items) for claim in together) > 1:
+            return list(claims)
+        self.claims[student] = Claim([item for claim in together for item in claim.items], together[0].flags)
+        return [claim for claim in claims if claim not in confirmed]
+
+    def _shows_code(self, claim: Claim, student: str) -> bool:
+        return student in owners_shown(counting(claim.items), self._codes)
 
     def _settle(self, student: str, claims: Sequence[Claim], evidence: str) -> None:
         if student in self.claims:
@@ -61,7 +78,7 @@ class Settlement:
             return
         winners = claims = _copies_joined(claims)
         if len(claims) > 1:
-            confirmed = [c for c in claims if student in owners_shown(counting(c.items), self._codes)]
+            confirmed = [claim for claim in claims if self._shows_code(claim, student)]
             # Among equals, one that was graded before the others came is not taken away.
             first = min(map(self._since, confirmed or claims))
             winners = [claim for claim in confirmed or claims if self._since(claim) == first]
