@@ -115,6 +115,18 @@ def test_the_usual_libraries_work():
     assert result.answers == pytest.approx({"a": 2, "b": 0.5})
 
 
+@not_linux
+def test_paths_of_a_students_own_machine_lead_to_their_files():
+    cells = [
+        "import os; os.chdir('/content/drive/MyDrive'); a = pd.read_csv('/content/drive/MyDrive/données.csv').x[0]",
+        r"d = pd.read_csv(r'C:\Users\student\stats\données.csv'); d.to_csv(r'D:\stats\copy.csv')",
+        r"b = pd.read_csv(r'D:\stats\copy.csv').x[0]",
+    ]
+    with LocalRunner(Setup(sandbox=CONFINED)) as runner:
+        result = runner.run(Job(dict(enumerate(cells, 1)), ["a", "b"], files={"données.csv": b"x\n7"}))
+    assert (result.answers, result.failures) == ({"a": 7, "b": 7}, [])
+
+
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     """No one Windows code page has all of these letters."""

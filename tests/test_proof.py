@@ -75,11 +75,11 @@ def test_grade_refuses_a_cluster_whose_worker_fails_the_proof(course, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(unconfined)
     settings = {"n_workers": 1, "processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
     with distributed.LocalCluster(**settings) as cluster:
-        options = ["--scheduler", cluster.scheduler_address, "--python", python]
+        options = ["--scheduler", cluster.scheduler_address, "--python", python, "--out", tmp_path / "graded"]
         refusal = covary("grade", "hw1", "submissions", *options, cwd=course.root, expect=2)
     assert "cannot confine notebooks: the sandbox let a trial notebook read" in refusal
     assert not (course.root / "ran").exists()
-    assert not course.graded.exists()
+    assert not (tmp_path / "graded" / "grades.csv").exists()
 
 
 @contextmanager
