@@ -64,6 +64,11 @@ def test_bad_rosters(tmp_path, text, message):
         roster(tmp_path, text)
 
 
+def test_a_row_of_totals_does_not_turn_participant_numbers_into_ids(tmp_path):
+    text = "Identifier,Full name,Email address\nParticipant 1,A,a@x.edu\nParticipant 2,B,b@x.edu\nTotal,,"
+    assert [student.id for student in roster(tmp_path, text)] == ["a@x.edu", "b@x.edu"]
+
+
 def test_canvas_notes_are_not_students(tmp_path):
     text = "Student,ID,SIS User ID,Section,HW1 (1)\n,,,,Manual Posting (scores hidden from instructors)\n"
     assert [student.id for student in roster(tmp_path, f"{text}Points Possible,,,,10\nJane Doe,5,007,A,")] == ["007"]

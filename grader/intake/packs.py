@@ -35,15 +35,15 @@ class _Refused(Exception):
     """Why a file of the download is not kept."""
 
 
-class Packer:
+class Packer(ExitStack):
     """Adds to `contents`, which holds true once the block has ended. Until that is saved, a new pack is only litter."""
 
     def __init__(self, folder: Path, contents: Contents) -> None:
+        super().__init__()
         self._folder, self._contents = folder, contents
         paths = (pack_path(folder, number) for number in range(len(contents.lengths)))
         lengths = [path.stat().st_size if path.exists() else None for path in paths]
         self._lost = {number for number, length in enumerate(lengths) if length != contents.lengths[number]}
-        self._writing = ExitStack()
         self._pack: IO[bytes] | None = None
 
     def keep(self, entry: Entry) -> Entry:
@@ -59,12 +59,6 @@ class Packer:
             return entry._replace(digest=keep(entry))
         except _Refused as refusal:
             return entry._replace(problem=str(refusal))
-
-    def __enter__(self) -> "Packer":
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self._writing.__exit__(*error)  # type: ignore[arg-type]
 
     def _keep_file(self, entry: Entry) -> str:
         with _reading(entry) as file:
@@ -117,10 +111,10 @@ class Packer:
         self._contents.places[digest] = len(self._contents.lengths) - 1, span
 
     def _new_pack(self) -> IO[bytes]:
-        self._writing.close()
-        path = self._writing.enter_context(replacing(pack_path(self._folder, len(self._contents.lengths))))
+        self.close()
+        path = self.enter_context(replacing(pack_path(self._folder, len(self._contents.lengths))))
         self._contents.lengths.append(0)
-        return self._writing.enter_context(path.open("wb", buffering=1 << 20))
+        return self.enter_context(path.open("wb", buffering=1 << 20))
 
 
 @contextmanager

@@ -81,6 +81,9 @@ class Moodle(Platform):
         if not columns.names and columns.email not in (None, 1):  # With anonymous submissions there is neither.
             columns.names = [1]
 
+    def nobodys_lines(self, table: Table, people: People) -> set[int]:
+        return {row.line for row in table.rows if not _participant(row)} if _is_worksheet(table) else set()
+
     def worksheet(self, table: Table, people: People) -> Worksheet | None:
         if not _is_worksheet(table):
             return None
@@ -117,7 +120,8 @@ class Moodle(Platform):
         return maximum - 1 if grade is None and maximum else grade
 
     def stated_points(self, table: Table, column: int) -> str:
-        return table.rows[0].get(_maximum_column(table)) if _is_worksheet(table) else ""
+        maximum = _maximum_column(table) if _is_worksheet(table) else None
+        return "" if maximum is None else _cells(table, maximum)[0]
 
     def prepare(self, table: Table, filled: Mapping[str, Row]) -> list[str]:
         if not _is_worksheet(table):
@@ -180,11 +184,11 @@ def _participant(row: Row) -> str:
 
 
 def _is_worksheet(table: Table) -> bool:
-    return len(table.header) > 2 and bool(table.rows) and all(map(_participant, table.rows))
+    return len(table.header) > 2 and 2 * sum(bool(_participant(row)) for row in table.rows) > len(table.rows)
 
 
 def _cells(table: Table, column: int) -> list[str]:
-    return [row.cells[column] for row in table.rows]
+    return [row.cells[column] for row in table.rows if _participant(row)]
 
 
 def _modified_columns(table: Table) -> tuple[int | None, int | None]:
@@ -216,9 +220,8 @@ def _maximum_column(table: Table) -> int | None:
     """It follows the grade, and is the last before the dates to hold one number throughout."""
     if (named := table.column(*_MAXIMUM)) is not None:
         return named
-    before_dates = range(_modified_columns(table)[0] or 0)
-    numbers = (i for i in reversed(before_dates) if len(set(_cells(table, i))) == 1 and is_number(table.rows[0].get(i)))
-    return next(numbers, None)
+    values = {index: set(_cells(table, index)) for index in range(_modified_columns(table)[0] or 0)}
+    return max((index for index, own in values.items() if len(own) == 1 and is_number(*own)), default=None)
 
 
 PLATFORM = Moodle()
