@@ -29,7 +29,7 @@ class OwnPaths:
         self.code, self.on_unseen = code, on_unseen
         self.folder = os.getcwd()
         # People write straight into these, where on their own machine they may.
-        self.open_to_all = {os.path.dirname(self.folder), os.path.abspath(os.sep), os.path.abspath("/tmp")}
+        self.open_to_all = {os.path.dirname(self.folder), os.path.abspath("/tmp")}
         self.handed_in: dict[str, set[str]] = {}  # The files' paths, by their names in lower case.
         self.written: dict[str, set[str]] = {}
         for folder, _, files in os.walk(self.folder):
@@ -98,7 +98,8 @@ class OwnPaths:
         # The nearest folder that exists decides, or a library's search among its own files would be misled.
         while not _exists(above) and above != os.path.dirname(above):
             above = os.path.dirname(above)
-        is_theirs = above in self.open_to_all or (above != os.path.dirname(whole) and not _is_library(above))
+        is_open = above in self.open_to_all or above == os.path.dirname(above)  # Windows has a root for each drive.
+        is_theirs = is_open or (above != os.path.dirname(whole) and not _is_library(above))
         return os.path.join(self.folder, _ELSEWHERE, whole.replace(":", "").lstrip("/\\")) if is_theirs else ""
 
     def _is_inside(self, whole: str) -> bool:
