@@ -65,8 +65,10 @@ QUESTIONS = {
 
 
 class Lab:
-    def __init__(self, root: Path, ok_format: bool = True, generate: Mapping[str, Any] | None = None) -> None:
-        """`generate` adds to the autograder's settings."""
+    def __init__(
+        self, root: Path, ok_format: bool = True, generate: Mapping[str, Any] | None = None, manual: bool = False
+    ) -> None:
+        """`generate` adds to the autograder's settings, and `manual` adds two questions that a person marks."""
         self.root = root
         chance = random.Random(0)
         prices = [round(chance.uniform(2, 9), 2) for _ in range(40)]
@@ -83,6 +85,7 @@ class Lab:
         top = "\n".join(f"{key}: {json.dumps(value)}" for key, value in settings.items())
         cells = [("raw", f"# ASSIGNMENT CONFIG\n{top}"), ("code", SETUP)]
         cells += [cell for name in QUESTIONS for cell in _master_cells(name, ok_format)]
+        cells += [cell for prompt in ("Why?", "So what?") if manual for cell in _manual_cells(prompt)]
         master = [cell_of(kind, f"cell-{number}", source) for number, (kind, source) in enumerate(cells)]
         write(root / "lab.ipynb", notebook_file(master))
         subprocess.run([command("otter"), "assign", "--no-run-tests", "lab.ipynb", "dist"], cwd=root, check=True)
@@ -108,6 +111,15 @@ def otter_scores(autograder: Path, submission: Path, out: Path) -> tuple[float, 
     results = json.loads((out / "results.json").read_bytes())
     questions = {test["name"]: test["score"] for test in results["tests"] if "score" in test}
     return results.get("score", sum(questions.values())), questions
+
+
+def _manual_cells(prompt: str) -> Iterator[tuple[str, str]]:
+    yield "raw", f"# BEGIN QUESTION\nname: {prompt[:2]}\nmanual: true\npoints: 2"
+    yield "markdown", prompt
+    yield "raw", "# BEGIN SOLUTION"
+    yield "markdown", "Sales fall as the price rises."
+    yield "raw", "# END SOLUTION"
+    yield "raw", "# END QUESTION"
 
 
 def _master_cells(name: str, ok_format: bool) -> Iterator[tuple[str, str]]:

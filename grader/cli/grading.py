@@ -1,6 +1,7 @@
 """The command that grades."""
 
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -11,6 +12,13 @@ from grader.cli.common import FILE, NEW_FOLDER, count, jobs_option, moved_course
 from grader.cli.opening import open_sheet, otter_plan
 from grader.cli.summary import run_and_summarise
 from grader.errors import InputError
+
+
+def _points(context: click.Context, option: click.Parameter, text: str | None) -> tuple[float, ...]:
+    entries = [] if text is None else text.split(",")
+    if not all(re.fullmatch(r"\s*(\d{1,6}(\.\d*)?|\.\d+)\s*", entry) for entry in entries):
+        raise click.BadParameter(f"{text!r} is not the points of each question, such as 2,1.5,3.")
+    return tuple(map(float, entries))
 
 
 @click.command()
@@ -27,6 +35,12 @@ from grader.errors import InputError
 @click.option("--roster", type=FILE, help="For an Otter zip: the class.  [default: the files name the students]")
 @click.option("--cell-seconds", type=click.FloatRange(0.1, 86_400), help="For an Otter zip.  [default: 30]")
 @click.option("--memory-mb", type=click.IntRange(64, 1_000_000), help="For an Otter zip.  [default: 2048]")
+@click.option(
+    "--manual-points",
+    metavar="2,3",
+    callback=_points,
+    help="For an Otter zip: the points of each manual question, or 0 if they are marked elsewhere.",
+)
 @moved_course_option
 @jobs_option
 def grade(
@@ -43,6 +57,7 @@ def grade(
     roster: Path | None,
     cell_seconds: float | None,
     memory_mb: int | None,
+    manual_points: tuple[float, ...],
     course: Path | None,
     jobs: int | None,
 ) -> None:
@@ -65,11 +80,11 @@ def grade(
     setup = Setup(python or sys.executable, sandbox=not no_sandbox)
     options = Options(setup, solutions, rerun, jobs, scheduler, worksheet)
     if sheet.is_file():
-        plan = otter_plan(sheet, roster, cell_seconds, memory_mb, options)
-    elif roster or cell_seconds or memory_mb:
+        plan = otter_plan(sheet, roster, cell_seconds, memory_mb, manual_points, options)
+    elif roster or cell_seconds or memory_mb or manual_points:
         raise InputError(
             f"{sheet}: has its own roster, and its limits are in the assignment file. "
-            "--roster, --cell-seconds and --memory-mb are for an Otter autograder zip."
+            "--roster, --cell-seconds, --memory-mb and --manual-points are for an Otter autograder zip."
         )
     else:
         plan = SheetPlan.of(open_sheet(sheet, course))

@@ -21,13 +21,20 @@ def open_sheet(folder: Path, course: Path | None) -> "Sheet":
 
 
 def otter_plan(
-    archive: Path, roster: Path | None, cell_seconds: float | None, memory_mb: int | None, options: "Options"
+    archive: Path,
+    roster: Path | None,
+    cell_seconds: float | None,
+    memory_mb: int | None,
+    manual_points: tuple[float, ...],
+    options: "Options",
 ) -> "GradingPlan":
     from grader.course.roster import read_roster
     from grader.integrations.otter.autograder import Autograder
+    from grader.integrations.otter.manual import ManualQuestions
     from grader.integrations.otter.plan import OtterPlan
     from grader.limits import Limits
 
     usual = Limits()
     limits = Limits(cell_seconds or usual.cell_seconds, memory_mb=memory_mb or usual.memory_mb)
-    return OtterPlan.of(Autograder.open(archive), read_roster(roster) if roster else None, limits, options)
+    autograder, students = Autograder.open(archive), read_roster(roster) if roster else None
+    return OtterPlan.of(autograder, students, limits, options, ManualQuestions(manual_points))

@@ -61,6 +61,7 @@ class Batch:
             timezone=plan.late.zone if plan.late else None,
             answers=[f"{question}_{part}" for question, part in plan.possible] if plan.codes else (),
         )
+        plan.survey(collection.submissions.values())
         self.unmatched, self.arrived = collection.unmatched, collection.arrived
         students = plan.students or [Student(name, name) for name in collection.submissions]
         marks = read_marks(plan.marks_file, {student.id for student in students}, plan.possible, plan.total)

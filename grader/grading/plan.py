@@ -15,6 +15,7 @@ from grader.course.roster import Student
 from grader.course.sheet import Sheet
 from grader.grading.sheet_marker import SheetMarker
 from grader.intake.notebook import Notebook
+from grader.intake.submission import Submission
 from grader.paths import BUILTIN, CODE_FOLDERS
 from grader.results.result import Result
 from grader.run.job import Job, Run
@@ -49,6 +50,9 @@ class GradingPlan:
 
     def marker(self, student: str) -> Marker:
         raise NotImplementedError
+
+    def survey(self, submissions: Iterable[Submission]) -> None:
+        """Learns, before any is graded, what only the class's notebooks can say about the assignment."""
 
     def issued_to(self, student: str) -> bytes:
         """What could change this one student's marks."""

@@ -18,7 +18,7 @@ FLAGS = {
     "missing_package": "The notebook imports a package that the grading environment lacks.",
     "out_of_order": "A cell uses a variable that a later cell defines.",
     "may_differ_from_otter": "Something ran otherwise than under `otter run`. The feedback page says what.",
-    "checks_not_in_place": "The notebook's name is not the one that it gives Otter, so its tests all ran at the end.",
+    "checks_not_in_place": "From an earlier release: the file was renamed, so its tests ran at the end. Grade again.",
     "identified_by_code": "The variant code decided whose submission this is.",
     "several_attempts": "There was more than one attempt. The latest was graded.",
     "attempt_order_unknown": "No time separates the attempts, so the variant code and the file's name decided.",

@@ -3,15 +3,16 @@
 from msgspec import Struct
 
 _LOOK = "Look at the notebook, then mark those parts or release the score in the marks file."
-_SUPPLY = "Supply the file with `files` in the assignment file, and grade again."
+_OR_LOOK = f"Or: {_LOOK[0].lower()}{_LOOK[1:]}"
+_SUPPLY = "Supply the file with `files` in the assignment file, or under files/ in an Otter zip, and grade again."
 
 # For each cause: its words with a subject and without, after a number of students; and the remedy.
 _CAUSES = {
     "package": ("need {}", "need a package", "Install it, or name another Python with --python, and grade again."),
     "file": ("need the file {}", "need a file that was not handed in", _SUPPLY),
     "network": ("need {}", "need the network", _SUPPLY),
-    "sandbox": ("met the sandbox at {}", "met the sandbox", f"If that is data, supply it with `files`. {_LOOK}"),
-    "limit": ("passed {}", "passed a limit", f"Raise the limit and grade again. Or: {_LOOK[0].lower()}{_LOOK[1:]}"),
+    "sandbox": ("met the sandbox at {}", "met the sandbox", f"If that is data, supply the file. {_LOOK}"),
+    "limit": ("passed {}", "passed a limit", f"Raise the limit and grade again. {_OR_LOOK}"),
     "crash": ("", "crashed or ended Python", _LOOK),
     "keyboard": ("", "typed values at an input() prompt", _LOOK),
     "command": ("need the output of !{}", "need the output of a command", _LOOK),
@@ -19,6 +20,16 @@ _CAUSES = {
         "had a cell that ran for them, and fails here with {}",
         "had a cell that ran for them, and fails here",
         f"Their libraries may differ from yours, or they ran cells out of order. {_LOOK}",
+    ),
+    "own_path": (
+        "",
+        "used Colab or a folder of their own",
+        f"That fails under Otter too. Correct the line in the submission, and grade again. {_OR_LOOK}",
+    ),
+    "manual": (
+        "had questions that Otter leaves to a person ({} in the notebook)",
+        "had questions that Otter leaves to a person",
+        "Grade again with the points of each, as in `--manual-points 2,3`, or with 0 if you mark them elsewhere.",
     ),
     "no_answers": ("", "showed work, but set no answer", _LOOK),
 }

@@ -54,7 +54,7 @@ class Result(Struct, omit_defaults=True):
     file: str = ""  # The submission's name within the download.
     platform: dict[str, str] = {}  # What the platform needs to take feedback back.
     submitted: datetime | None = None
-    scale: float = 1.0  # What one point of a part adds to the total.
+    scale: float = 1.0  # What one point of a part adds to the total. Written parts are outside this and the next.
     pass_share: float | None = None  # If set, this share of the parts' points earns everything, and less nothing.
     penalty: float = 0.0  # Points taken off for lateness.
     override: float | None = None  # A total set by a person, which replaces the sum and the penalty.
@@ -67,11 +67,13 @@ class Result(Struct, omit_defaults=True):
             return None
         if self.override is not None:
             return self.override
-        earned = sum(part.score for part in self.parts)
+        tested = [part for part in self.parts if not part.written]
+        written = [part for part in self.parts if part.written]
+        earned = self.scale * sum(part.score for part in tested)
         if self.pass_share is not None:
-            share = earned / (sum(part.possible for part in self.parts) or 1)
-            return self.possible if share >= self.pass_share - 1e-12 else 0.0
-        return round(earned * self.scale - self.penalty, 4)
+            share = sum(part.score for part in tested) / (sum(part.possible for part in tested) or 1)
+            earned = self.possible - sum(part.possible for part in written) if share >= self.pass_share - 1e-12 else 0
+        return round(earned + sum(part.score for part in written) - self.penalty, 4)
 
     @property
     def percent(self) -> float | None:

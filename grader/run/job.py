@@ -32,6 +32,7 @@ class Job(Struct, omit_defaults=True):
     files: dict[str, bytes] = {}  # Put in the notebook's folder.
     downloads: dict[str, str] = {}  # The one of the files that each address gives.
     saved: dict[int, Saved] = {}  # By cell.
+    unnumbered: list[int] = []  # Cells that take no number, and stay out of `In`.
     limits: Limits = Limits()
     goes_on: bool = False  # With a cell's next statement after a failure, unless it failed for the student too.
     forgiving: bool = True  # False runs as a bare kernel would: no stand-ins for Colab, Otter or `input`.

@@ -11,6 +11,7 @@ import msgspec
 
 from grader.intake.notebook import MOST_CELLS, Cell, Notebook
 from grader.integrations.otter.autograder import Config
+from grader.names import is_safe_name
 from grader.run.job import Failure, Plain
 
 Shape = TypeVar("Shape")
@@ -20,6 +21,7 @@ OPENING = MOST_CELLS + 1
 FIRST_TEST = OPENING + 1
 REMARKS = "_covary_remarks"
 INSIDE = "__import__('_covary_otter')"  # Unlike a variable, this outlasts %reset.
+_GIVEN_NAME = re.compile(r"""\bNotebook\(\s*(?:nb_path\s*=\s*)?r?(['"])(?:\./)?(.{1,200}?\.ipynb)\1""")
 
 
 def variable(index: int) -> str:
@@ -46,22 +48,43 @@ def grading_cells(notebook: Notebook, config: Config, tests: dict[str, str], lib
     """In running order. `tests` holds each test file's name by its path."""
     variables = {name: variable(index) for index, name in enumerate(tests.values())}
     opening = [loading(libraries), f"{INSIDE}.session = {INSIDE}.Session(globals(), {variables!r}, {REMARKS!r})"]
-    if config.seed is not None and config.seed_variable is None:
-        opening.append("import numpy as _covary_numpy, random as _covary_random")
     cells = {OPENING: "\n".join(opening)}
-    added = itertools.count(FIRST_TEST + len(tests))
+    added = itertools.count(FIRST_TEST + len(tests) + 1)
+    # Otter's own cells take the first numbers in `In`, and leave these names behind.
+    cells[next(added)] = "from otter import logging"
+    cells[next(added)] = "import sys\nsys.path.append(__import__('os').getcwd())"
+    if config.seed is not None and config.seed_variable is None:
+        cells[next(added)] = "import numpy as np_COVARY\nimport random as random_COVARY"
     for number, cell in enumerate(notebook.cells, 1):
         if "otter_ignore" in _tags(cell) or _otter_setting(cell, "ignore"):
             continue
-        if cell.kind == "code" and "skip-execution" not in _tags(cell):
-            cells[number] = _seeding(config, cell.source) + cell.source
-        if checks := "\n".join(f"{INSIDE}.session.check({name!r})" for name in _texts(_otter_setting(cell, "tests"))):
+        source = _seeding(config, cell.source) + cell.source
+        if cell.kind == "code" and source.strip() and "skip-execution" not in _tags(cell):
+            cells[number] = source
+        if checks := "\n".join(f"{INSIDE}.session.check({name!r})" for name in tests_after(cell)):
             cells[next(added)] = _seeding(config, checks) + checks
-    # A cell for each test, so that one which hangs or crashes costs no other.
+    cells[next(added)] = "from otter.execute import Checker"
+    # Otter runs the rest in that one cell. Here a test that hangs or crashes must cost no other.
     for number, path in enumerate(tests, FIRST_TEST):
         cells[number] = f"{INSIDE}.session.check_unless_checked({path!r})"
-    cells[next(added)] = f"{INSIDE}.session.finish({config.score_threshold!r})"
+    cells[FIRST_TEST + len(tests)] = f"{INSIDE}.session.finish({config.score_threshold!r})"
     return cells
+
+
+def unnumbered(tests: int) -> list[int]:
+    """The cells that Otter does not have: the opening, one for each test, and the finish."""
+    return list(range(OPENING, FIRST_TEST + tests + 1))
+
+
+def tests_after(cell: Cell) -> list[str]:
+    return _texts(_otter_setting(cell, "tests"))
+
+
+def name_given_to_otter(notebook: Notebook) -> str:
+    """The file in `otter.Notebook("lab.ipynb")`, if that is a plain name."""
+    code = "\n".join(cell.source for cell in notebook.cells if cell.kind == "code")
+    found = _GIVEN_NAME.search(re.sub(r"(?m)^[ \t]*#.*", "", code))
+    return found[2] if found and is_safe_name(found[2]) else ""
 
 
 def students_failures(failures: Sequence[Failure], notebook: Notebook, config: Config) -> Iterator[Failure]:
@@ -81,7 +104,7 @@ def _seeding(config: Config, source: str) -> str:
         return ""
     if config.seed_variable is not None:
         return f"{config.seed_variable} = {config.seed}\n"
-    return f"_covary_numpy.random.seed({config.seed}); _covary_random.seed({config.seed})\n"
+    return f"np_COVARY.random.seed({config.seed})\nrandom_COVARY.seed({config.seed})\n"
 
 
 def _tags(cell: Cell) -> list[str]:

@@ -13,6 +13,7 @@ from typing import Any
 
 import otter
 import pandas as pd
+from IPython.core.interactiveshell import InteractiveShell
 from otter.execute import Checker
 from otter.nbmeta_config import NBMetadataConfig
 from otter.test_files import GradingResults, create_test_file
@@ -35,7 +36,7 @@ class Session:
         otter.Notebook._log_event = lambda *args, **kwargs: None  # Nobody reads it.
         vars(otter.check.notebook)["nbf"] = SimpleNamespace(read=_require_file, NO_CONVERT=None)
         Checker._test_files = _Results(self)
-        _imitate_kernel()
+        pd.set_option("display.max_columns", 20)  # As it is in a kernel. A doctest may show a table.
         for name in os.listdir():
             if name.endswith(".py") and (name[:-3] in sys.modules or name[:-3] in sys.stdlib_module_names):
                 self.doubt(f"The file {name} has the name of a library, so another may have been imported.")
@@ -57,6 +58,8 @@ class Session:
 
     def publish(self, test: Any) -> None:
         hidden = [result.passed for result in test.test_case_results if result.test_case.hidden]
+        summary = test.summary()
+        errors = dict.fromkeys(re.findall(r"(?m)^[ \t]*([\w.]*[Ee]rror\b.{0,300})", summary))
         outcome = {
             "score": test.score,
             "passed": test.passed_all,
@@ -64,7 +67,9 @@ class Session:
             "hidden": len(hidden),
             "hidden_passed": sum(hidden),
             "public_text": self._tidy(test.summary(public_only=True)),
-            "full_text": self._tidy(test.summary()),
+            "full_text": self._tidy(summary),
+            "errors": [self._tidy(error) for error in list(errors)[:10]],
+            "count": InteractiveShell.instance().execution_count,
         }
         if test.name in self.variables:
             self.namespace[self.variables[test.name]] = _in_pieces(outcome)
@@ -124,17 +129,6 @@ def _require_file(path: str, version: None) -> dict[str, Any]:
     """Otter validates the whole notebook, which takes longer than most run, for tests that grading never uses."""
     os.stat(path)
     return {}
-
-
-def _imitate_kernel() -> None:
-    """What tests can see of the difference between a Jupyter kernel and a bare shell."""
-    pd.set_option("display.max_columns", 20)
-    if pyplot := sys.modules.get("matplotlib.pyplot"):
-
-        def show(*args: Any, **kwargs: Any) -> None:
-            pyplot.close("all")
-
-        vars(pyplot)["show"] = show
 
 
 def _in_pieces(value: Any) -> list[str]:

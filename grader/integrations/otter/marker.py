@@ -1,12 +1,11 @@
 """One submission to an Otter assignment: what to run, and how to record what Otter's tests made of it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.core.verdict import PartStatus
 from grader.course.question import Question
@@ -14,12 +13,13 @@ from grader.grading.causes import Causes
 from grader.intake.notebook import Notebook, Unreadable
 from grader.integrations.otter import cells
 from grader.integrations.otter.autograder import Autograder, without_tests
+from grader.integrations.otter.blame import Loss, failures_in_test, holds_of, with_own_path
+from grader.integrations.otter.manual import ManualQuestions
 from grader.limits import Limits
 from grader.results.result import PartResult, Result
 from grader.run.job import Failure, Job, Run, RunnerError
 
 PART = "tests"  # Each of Otter's test files is a question with this one part.
-_MISSING_MODULE = re.compile(r"ModuleNotFoundError: No module named '?([\w.]{1,100})")
 
 
 class Test(NamedTuple):
@@ -36,6 +36,8 @@ class Outcome(Struct):
     hidden_passed: int
     public_text: str
     full_text: str
+    errors: list[str]
+    count: int  # The number of the cell in which it ran, as in `In`.
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class OtterMarker:
     libraries: str
     limits: Limits
     show_hidden: bool
+    manual: ManualQuestions
 
     @property
     def questions(self) -> Sequence[Question]:
@@ -60,7 +63,7 @@ class OtterMarker:
         if config.assignment_name and named != config.assignment_name:
             found = "names no assignment" if named is None else f"is for the assignment {named!r:.100}"
             raise Unreadable(f"The notebook {found}, and Otter accepts only {config.assignment_name!r}.")
-        sources = cells.grading_cells(notebook, config, {test.path: test.name for test in self.tests}, self.libraries)
+        sources, files = self._cells(notebook), _under_given_name(notebook, files)
         # The autograder's files win, so nothing of the student's may stand where one of its folders does.
         taken = {name.partition("/")[0].casefold() for name in given}
         own = {name: data for name, data in without_tests(files).items() if name.casefold() not in taken}
@@ -70,6 +73,7 @@ class OtterMarker:
             cells=sources,
             answers=[cells.REMARKS, *map(cells.variable, range(len(self.tests)))],
             files={"__init__.py": b""} | given | {name: data for name, data in own.items() if name not in given},
+            unnumbered=cells.unnumbered(len(self.tests)),
             limits=self.limits,
             forgiving=False,
         )
@@ -79,12 +83,10 @@ class OtterMarker:
         ours = {failure.cell: failure for failure in run.failures if failure.cell >= cells.OPENING}
         if cells.OPENING in ours:
             raise RunnerError(f"Otter could not be started: {ours[cells.OPENING].message}")
+        run = replace(run, failures=[*map(with_own_path, run.failures)], doubts=[*map(with_own_path, run.doubts)])
         failures = list(cells.students_failures(run.failures, notebook, config))
-        renamed = [failure for failure in failures if _is_renamed(failure, notebook)]
-        if renamed:  # Every later check fails for this one reason.
-            failures = [f for f in failures if f not in renamed and f.needs[:1] != ["grader"]]
         skipped = [(cell, command) for cell, command in run.skipped if cell < cells.OPENING]
-        causes = Causes(notebook, msgspec.structs.replace(run, failures=failures, skipped=skipped))
+        causes = Causes(notebook, replace(run, failures=failures, skipped=skipped))
         outcomes = [cells.joined(run.answers.get(cells.variable(index)), Outcome) for index in range(len(self.tests))]
         for number, (test, outcome) in enumerate(zip(self.tests, outcomes, strict=True), cells.FIRST_TEST):
             result.parts.append(self._part(test, outcome, ours.get(number)))
@@ -93,24 +95,36 @@ class OtterMarker:
         result.scale = 1.0 if config.points_possible is None else config.points_possible / points if points else 0.0
         result.pass_share = config.score_threshold
         said = "\n".join(outcome.full_text for outcome in outcomes if outcome)
-        result.missing_packages = sorted({*causes.missing_packages(), *_MISSING_MODULE.findall(said)})[:20]
+        in_tests = failures_in_test([error for outcome in outcomes if outcome for error in outcome.errors])
+        absent = {failure.subject for failure in in_tests if failure.cause == "package" and failure.subject}
+        result.missing_packages = sorted({*causes.missing_packages(), *absent})[:20]
+        needed = points * (1 if result.pass_share is None else result.pass_share)  # More would change no total.
+        if sum(part.score for part in result.parts) < needed:
+            result.holds += holds_of(notebook, run, list(self._losses(notebook, result.parts, outcomes)))
         doubts = list(_doubts(run, said))
         result.notes += [*causes.notes(), *doubts, *self._how_totalled(result, points)]
-        if renamed:
-            result.notes.append(
-                f"Cell {renamed[0].cell} gives Otter a file name that the submission does not have. So "
-                "`grader.check` failed, as it does under Otter, and each test was run after the last cell."
-            )
         stopped = any(failure.kind == "stopped" for failure in run.failures)
         raised = {
             "cell_stopped": stopped,
             "missing_package": result.missing_packages,
-            "checks_not_in_place": renamed and any(part.status != "correct" for part in result.parts),
             "may_differ_from_otter": any(
                 (doubts, stopped, run.skipped, not run.finished, not all(outcomes), *(f.denied for f in run.failures))
             ),
         }
         result.flags += [*causes.flags(), *(flag for flag, holds in raised.items() if holds)]
+        self.manual.mark(notebook, result)
+
+    def _cells(self, notebook: Notebook) -> dict[int, str]:
+        tests = {test.path: test.name for test in self.tests}
+        return cells.grading_cells(notebook, self.autograder.config, tests, self.libraries)
+
+    def _losses(self, notebook: Notebook, parts: list[PartResult], outcomes: list[Outcome | None]) -> Iterator[Loss]:
+        ours = set(cells.unnumbered(len(self.tests)))
+        numbered = [number for number in self._cells(notebook) if number not in ours]
+        for number, (part, outcome) in enumerate(zip(parts, outcomes, strict=True), cells.FIRST_TEST):
+            if part.status != "correct" and part.possible:
+                before = numbered[: outcome.count] if outcome else numbered
+                yield Loss(part.variable, {*before, number}, outcome.errors if outcome else [])
 
     def _part(self, test: Test, outcome: Outcome | None, failure: Failure | None) -> PartResult:
         if outcome is None:
@@ -122,14 +136,15 @@ class OtterMarker:
         if outcome.hidden and not self.show_hidden:
             public = "No public test case failed." if outcome.passed_public else detail
             detail = f"{public}\nHidden test cases: {outcome.hidden_passed} of {outcome.hidden} passed."
-        status: PartStatus = "correct" if outcome.passed else "wrong"
+        has_all_points = 0 < test.possible <= outcome.score + 1e-9  # A case that failed may be worth none.
+        status: PartStatus = "correct" if outcome.passed or has_all_points else "wrong"
         return PartResult(test.name, PART, status, outcome.score, test.possible, detail=detail)
 
     def _how_totalled(self, result: Result, points: float) -> Iterator[str]:
         if result.pass_share is not None:
-            yield f"This assignment is pass or fail. A pass needs {100 * result.pass_share:g}% of the tests' points."
+            yield f"The tests are pass or fail. A pass needs {100 * result.pass_share:g}% of their points."
         elif result.scale != 1:
-            yield f"The tests' {points:g} points are scaled to a total of {result.possible:g}."
+            yield f"The tests' {points:g} points are scaled to a total of {points * result.scale:g}."
 
     def _own_folder(self, files: dict[str, bytes]) -> str:
         """Where the student hands in a folder that the autograder has too, Otter uses the student's alone."""
@@ -140,9 +155,13 @@ class OtterMarker:
         return ""
 
 
-def _is_renamed(failure: Failure, notebook: Notebook) -> bool:
-    is_missing = failure.message.startswith("FileNotFoundError") and ".ipynb" in failure.message
-    return is_missing and "otter.Notebook(" in notebook.cells[failure.cell - 1].source
+def _under_given_name(notebook: Notebook, files: dict[str, bytes]) -> dict[str, bytes]:
+    """Platforms rename files, and without the name that it gives Otter no check of a notebook runs in its place."""
+    handed_in = [name for name in files if name.casefold().endswith(".ipynb") and "/" not in name]
+    given = cells.name_given_to_otter(notebook)
+    if not given or not handed_in:
+        return files
+    return {name: data for name, data in files.items() if name != handed_in[-1]} | {given: files[handed_in[-1]]}
 
 
 def _doubts(run: Run, said: str) -> Iterator[str]:

@@ -1,7 +1,9 @@
 """An Otter assignment as a batch sees it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Annotated
 
 import msgspec
@@ -11,14 +13,19 @@ from grader.course.roster import Student
 from grader.errors import InputError
 from grader.grading.batch import Options
 from grader.grading.plan import GradingPlan, Marker, digest
+from grader.intake.notebook import Notebook, Unreadable, parse
+from grader.intake.submission import Submission
 from grader.integrations.otter import cells
 from grader.integrations.otter.autograder import Autograder
+from grader.integrations.otter.manual import ManualQuestions, usual_prompts
 from grader.integrations.otter.marker import PART, OtterMarker, Test
 from grader.limits import Limits
 from grader.run.child.libraries import wanted_by
 from grader.run.job import Job, Run, RunnerError
 from grader.run.local import LocalRunner
 from grader.run.support import require_sandbox
+
+MOST_SURVEYED = 25  # Notebooks, of which most will still have the questions that a person marks.
 
 
 class _Described(Struct):
@@ -32,7 +39,12 @@ class OtterPlan(GradingPlan):
 
     @classmethod
     def of(
-        cls, autograder: Autograder, students: Sequence[Student] | None, limits: Limits, options: Options
+        cls,
+        autograder: Autograder,
+        students: Sequence[Student] | None,
+        limits: Limits,
+        options: Options,
+        manual: ManualQuestions,
     ) -> "OtterPlan":
         path, config = autograder.path, autograder.config
         code = b"\n".join(data for name, data in autograder.files.items() if name.endswith(".py"))
@@ -44,17 +56,19 @@ class OtterPlan(GradingPlan):
             notebook_seconds=limits.total_seconds + 2 * len(autograder.tests) * limits.cell_seconds,
         )
         tests = _read_tests(autograder, libraries, limits, options)
+        if taken := {test.name for test in tests} & {question for question, _ in manual.possible}:
+            raise InputError(f"{path}: a test is named {min(taken)}, which --manual-points needs. Rename the test.")
         points = sum(test.possible for test in tests)
         total = points if config.points_possible is None else config.points_possible
         total = total if total or config.score_threshold is None else points
         show_hidden = options.solutions or config.show_hidden
         return cls(
-            work=OtterMarker(autograder, tests, libraries, limits, show_hidden),
+            work=OtterMarker(autograder, tests, libraries, limits, show_hidden, manual),
             name=autograder.name,
             title=autograder.name,
-            total=round(total, 6),
-            possible={(test.name, PART): test.possible for test in tests},
-            digest=digest([msgspec.msgpack.encode([config, autograder.files, limits])]),
+            total=round(total + sum(manual.points), 6),
+            possible={(test.name, PART): test.possible for test in tests} | manual.possible,
+            digest=digest([msgspec.msgpack.encode([config, autograder.files, limits, manual.points])]),
             students=students,
             marks_file=path.with_name(f"{autograder.name}-marks.csv".replace("/", "_")),
             stated_file=path.with_name(f"{autograder.name}-files.csv".replace("/", "_")),
@@ -64,6 +78,19 @@ class OtterPlan(GradingPlan):
 
     def marker(self, student: str) -> Marker:
         return self.work
+
+    def survey(self, submissions: Iterable[Submission]) -> None:
+        usual = usual_prompts(islice(_readable(submissions), MOST_SURVEYED))
+        self.work = replace(self.work, manual=replace(self.work.manual, usual=usual))
+
+    def issued_to(self, student: str) -> bytes:
+        return msgspec.json.encode(self.work.manual.usual)
+
+
+def _readable(submissions: Iterable[Submission]) -> Iterator[Notebook]:
+    for submission in submissions:
+        with suppress(Unreadable):
+            yield parse(submission.read().notebook)
 
 
 def _read_tests(autograder: Autograder, libraries: str, limits: Limits, options: Options) -> list[Test]:

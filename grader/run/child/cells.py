@@ -38,6 +38,7 @@ class NotebookRun:
         self.shell, self.job, self.workspace = shell, job, workspace
         self.namespace = shell.user_ns
         self.cuts = {tuple(place) for place in job["cuts"]}
+        self.unnumbered = set(job["unnumbered"])
         self.flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self.first_calls: dict[str, tuple[Any, dict[int, Any]]] = {}
         self.dependence = Dependence(self.namespace)
@@ -50,10 +51,15 @@ class NotebookRun:
         answer_downloads(job["downloads"], job["files"])
         if job["forgiving"]:
             forgive(shell, code)
+            kernel.plot_off_screen(shell)
+        else:
+            kernel.plot_inline(shell)
         self.answers = Answers(job, self.namespace, reporter.send, self.dependence)
 
     def run(self) -> None:
-        for count, (number, source) in enumerate(self.job["cells"].items(), 1):
+        count = 0
+        for number, source in self.job["cells"].items():
+            count += int(number) not in self.unnumbered
             saved_count, saved_error = self.job["saved"].get(number, (0, None))
             # With the student's own numbers, Out[7] means what it meant to them.
             self.shell.execution_count = saved_count if saved_count and self.job["forgiving"] else count
@@ -73,7 +79,7 @@ class NotebookRun:
         self.answers.cell = number
         self.reporter.begin((number, 0), 1)
         try:
-            statements, skipped_lines = (None, 0) if (number, 0) in self.cuts else self._parse(source, file)
+            statements, skipped_lines = (None, 0) if (number, 0) in self.cuts else self._parse(source, number, file)
         except BaseException as error:
             self.reporter.error(error)
             statements, skipped_lines = None, 0
@@ -106,7 +112,7 @@ class NotebookRun:
         message, cause = self.reporter.failure or ("KeyboardInterrupt", "limit")
         return bool(cause) and message.partition(":")[0] != saved_error.partition(":")[0]
 
-    def _parse(self, source: str, file: str) -> tuple[list[ast.stmt], int]:
+    def _parse(self, source: str, number: int, file: str) -> tuple[list[ast.stmt], int]:
         """The statements, and how many blank lines IPython has dropped before them."""
         # These change nothing, and as one statement the cell would lose all its answers to one failure.
         code = plain = re.sub(r"\A(\s*)%%(?:time|capture)[ \t]*$", r"\1", source, flags=re.MULTILINE)
@@ -116,9 +122,11 @@ class NotebookRun:
             # IPython's own syntax is never valid Python, so most cells can do without its slow transformer.
             code = self.shell.transform_cell(plain)  # type: ignore[no-untyped-call]
             tree = compile(code, file, "exec", self.flags | ast.PyCF_ONLY_AST, dont_inherit=True)
+        finally:
+            if number not in self.unnumbered:  # Also a cell that does not parse is in `In`.
+                self.shell.begin_cell(code, source)
         linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
-        self.shell.begin_cell(code, source)
-        if "except" in code and self.job["goes_on"]:
+        if "except" in code and number not in self.unnumbered:
             _notice_handled_errors(tree)
         leading = plain[: len(plain) - len(plain.lstrip())]
         return tree.body, 0 if code is plain else leading.count("\n")

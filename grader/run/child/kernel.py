@@ -12,7 +12,19 @@ from collections.abc import Callable
 from typing import Any
 
 
-def plot_off_screen() -> None:
+def plot_inline(shell: Any) -> None:
+    """With a kernel's own back end, for tests that look at figures: which are still open, and what a draw has set."""
+    os.environ["MPLBACKEND"] = "module://matplotlib_inline.backend_inline"
+    shell.draws_figures = True
+    # Importing datascience chooses another back end, which stays until `%matplotlib inline`.
+    if "matplotlib.pyplot" in sys.modules and "datascience" not in sys.modules:
+        shell.enable_matplotlib("inline")
+
+
+def plot_off_screen(shell: Any) -> None:
+    """Whichever back end the notebook asks for."""
+    shell.enable_matplotlib = lambda gui=None: (None, "agg")
+    shell.register_magic_function(lambda line: None, "line", "matplotlib")
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.switch_backend("agg")
         vars(sys.modules["matplotlib"])["use"] = vars(pyplot)["switch_backend"] = lambda *args, **kwargs: None

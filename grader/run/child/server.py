@@ -36,7 +36,6 @@ class Server:
         if settings["confined"]:
             kernel.work_in_threads()
         libraries.preload(settings["libraries"])
-        kernel.plot_off_screen()
         if settings["forks"]:
             libraries.exercise()
         self.shell = make_shell()

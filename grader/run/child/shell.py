@@ -4,8 +4,10 @@ import builtins
 import pdb
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+from IPython.core.displaypub import CapturingDisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
@@ -18,6 +20,7 @@ class Shell(InteractiveShell):
     on_skip: Callable[[str], None]
     on_doubt: Callable[[str, str], None]  # The code goes on without something: its cause and subject.
     on_error: Callable[[BaseException], None]
+    draws_figures = False
     _is_quiet = False
     _results: dict[str, Any] = dict.fromkeys(("_", "__", "___"), "")
 
@@ -30,14 +33,31 @@ class Shell(InteractiveShell):
         """Keeps a cell's result in `_` and `Out`, without formatting it for a screen that nobody sees."""
         if output is None or self._is_quiet:
             return
+        self.format_output(output)
         namespace, before = self.user_ns, self._results
         self._results = {"_": output, "__": before["_"], "___": before["__"]}
-        if all(namespace.get(name, value) is value for name, value in before.items()):  # Else they are the student's.
+        if hasattr(builtins, "_"):  # IPython gives way to it. A doctest leaves one.
+            if "_" in namespace and namespace["_"] is before["_"]:
+                del namespace["_"]
+        elif all(namespace.get(name, value) is value for name, value in before.items()):  # Else they are the student's.
             namespace.update(self._results)
         namespace[f"_{self.execution_count}"] = namespace["_oh"][self.execution_count] = output
 
+    def format_output(self, output: Any, *args: Any, **kwargs: Any) -> Any:
+        """Formatting is slow, so it is done only for code that captures the result."""
+        if isinstance(self.display_pub, CapturingDisplayPublisher):
+            formatter: Any = self.display_formatter
+            return type(formatter).format(formatter, output, *args, **kwargs)
+        figures = sys.modules.get("matplotlib.figure")
+        if self.draws_figures and figures and isinstance(output, figures.Figure):
+            with suppress(Exception):  # A kernel shows the error, and goes on.
+                output.draw_without_rendering()  # This settles ticks, limits and layout.
+        return {}, {}
+
     def end_cell(self) -> None:
-        if pyplot := sys.modules.get("matplotlib.pyplot"):
+        if self.draws_figures:
+            self.events.trigger("post_execute")
+        elif pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")  # As Jupyter does after showing them.
 
     def system(self, cmd: str) -> None:
@@ -48,8 +68,8 @@ class Shell(InteractiveShell):
         self.on_doubt("command", cmd)
         return SList() if split else ""
 
-    def enable_matplotlib(self, gui: Any = None) -> tuple[None, str]:
-        return None, "agg"
+    def enable_gui(self, gui: Any = None) -> None:
+        """There is no window to keep alive."""
 
     def ask_exit(self) -> None:
         raise SystemExit("exit() was called")
@@ -65,7 +85,9 @@ class Shell(InteractiveShell):
 
 def make_shell() -> Shell:
     shell: Any = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-    shell.display_formatter.format = lambda *args, **kwargs: ({}, {})
+    shell.display_formatter.format = shell.format_output
+    shell.display_pub.publish = shell.display_pub.clear_output = lambda *args, **kwargs: None  # They would print.
+    shell.display_trap.__enter__()  # As during any cell of a kernel, or %%capture would lose its cell's result.
     shell.db = {}  # Magics such as %cd keep notes here, which would otherwise be a folder out of reach.
     shell.set_hook("show_in_pager", lambda *args, **kwargs: None)
 
@@ -76,7 +98,6 @@ def make_shell() -> Shell:
         shell.register_magic_function(skipping(f"%{name}"), "line", name)
     for name in _SKIPPED_CELL_MAGICS.split():
         shell.register_magic_function(skipping(f"%%{name}"), "cell", name)
-    shell.register_magic_function(lambda line: None, "line", "matplotlib")
     builtins.get_ipython = shell.get_ipython  # type: ignore[attr-defined]
     sys.breakpointhook = lambda *args, **kwargs: shell.on_skip("breakpoint()")
     pdb.Pdb.set_trace = lambda *args, **kwargs: shell.on_skip("set_trace()")  # type: ignore[method-assign]
