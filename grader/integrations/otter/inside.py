@@ -93,6 +93,8 @@ class Session:
                 return  # A warning or a traceback wants a line of source to show.
             given, writes = os.fsdecode(arguments[0]), arguments[2] & (os.O_WRONLY | os.O_RDWR)
             path = os.path.abspath(given)
+            if path in sys.path:
+                return  # A library that looks for installed packages tries each entry as a zip.
             if path == os.devnull or f"{path}/".startswith((f"{self.folder}/", "/proc/", "/sys/")):
                 return
             if writes or not os.path.isabs(given) or self._is_refused(path):
