@@ -198,7 +198,7 @@ def _plot_arrows(axes: Any, x: Any, y: Any) -> None:
     if len(x) == 2:
         first, second = x + 1j * y
         turns = np.angle(first) + np.angle(second * first.conjugate()) * np.linspace(0, 1, 31)
-        arc = 0.3 * min(abs(first), abs(second)) * np.exp(1j * turns)
+        arc = 0.3 * min(abs(first), abs(second)) * (np.cos(turns) + 1j * np.sin(turns))
         axes.plot(arc.real, arc.imag, color="#333333", linewidth=1)
         middle = 1.4 * arc[15]
         axes.text(middle.real, middle.imag, "\N{GREEK SMALL LETTER THETA}", ha="center", va="center", fontsize=10)
