@@ -219,6 +219,12 @@ def test_a_code_displaces_nothing(term, first):
     assert janes(term.state(f"{collection.unmatched[0].file},00123,"))[0] == work(JANE, 2)
 
 
+def test_a_namesake_who_hands_in_a_copy_later_takes_nothing_away(term):
+    term.grade("in", {"doejane_501_9001_a.ipynb": work(JANE)})
+    collection = term.grade("late", {"doejane_777_9002_a.ipynb": work(JANE)})
+    assert collection.submissions[JANE.id].platform["canvas_id"] == "501"
+
+
 def test_emailed_notebooks_saved_over_each_other_all_count(term):
     for content in (work(JANE), work(ZOE), work(JANE, 2), work(WEI)):
         collection = term.grade("hw1.ipynb", content)

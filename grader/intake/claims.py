@@ -4,6 +4,7 @@ Ids count first, then names, then variant codes. A weaker claim never displaces 
 both its name and its code are the student's.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -30,7 +31,7 @@ class Settlement:
         self.refused: list[tuple[Item, str]] = []  # With the reason.
         self.repeats: list[tuple[Item, str]] = []  # Unnamed copies of a student's file, with the student.
         self._directory, self._codes = directory, codes
-        self._first_seen = first_seen(items)
+        self._before_moving = first_seen(item for item in items if item.kept.version.moved)
 
         senders = by_sender(items)
         by_name: defaultdict[str, list[Claim]] = defaultdict(list)
@@ -90,8 +91,10 @@ class Settlement:
             if len(winners) != 1 or claim.items is not winners[0].items:
                 self._refuse(claim.items, f"Its {evidence} points to {student}, and so does another file's.")
 
-    def _since(self, claim: Claim) -> int:
-        return min(self._first_seen[item.entry.checksum] for item in notebooks_among(claim.items) or claim.items)
+    def _since(self, claim: Claim) -> float:
+        """The download that first brought this claim's work, under these names or before a renaming."""
+        files = notebooks_among(claim.items) or claim.items
+        return min(min(f.kept.version.seen, self._before_moving.get(f.entry.checksum, math.inf)) for f in files)
 
     def _one_possible(self, sender: Sender, owners: set[str]) -> str:
         """A variant code never overrules what else is known of the sender."""
