@@ -14,6 +14,7 @@ from grader.templating import as_text
 
 PART = "text"
 NO_ANSWER = "(Nothing is typed under the question. Look in the notebook itself.)"
+NO_PROMPT = "No text was found at the start of this question. Look in the notebook itself."
 _PLACEHOLDER = "_Type your answer here, replacing this text._"
 _TAG = re.compile(r"<!--\s*(BEGIN|END) QUESTION\s*-->")
 
@@ -53,7 +54,7 @@ class ManualQuestions:
             part = PartResult(_name(index), PART, "pending", 0.0, points, answer=_answer(own, prompt), written=True)
             result.parts.append(part)
             # It comes from a submission, so it may hold no markup.
-            result.rubrics[part.variable] = Rubric(as_text(prompt[:MOST_CHARACTERS]), "")
+            result.rubrics[part.variable] = Rubric(as_text(prompt[:MOST_CHARACTERS]) or NO_PROMPT, "")
         if len(prompts) > len(self.points):
             result.holds.append(Hold("manual", str(len(prompts)), [part.variable for part in result.parts]))
             result.notes.append("This assignment has questions that a person marks, which are not all counted yet.")
