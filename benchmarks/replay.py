@@ -18,8 +18,8 @@ from grader.core.kinds.numeric import Numeric
 from grader.core.values import numbers_in
 from grader.core.variant import Variant
 from grader.course.sheet import Sheet
-from grader.results.records import GradedFolder
-from grader.results.result import PartResult
+from grader.results.finding import PartResult
+from grader.results.folder import GradedFolder
 
 SAME, UNACCOUNTED = "The same status and score", "UNACCOUNTED"
 Parts = dict[str, PartResult]
@@ -68,7 +68,7 @@ def replay(course: Path, *options: str) -> Iterator[tuple[str, str, PartResult, 
             before, after = (GradedFolder(root / "graded").record(student.id) for root in (course, copy))
             assert before and after and after.run
             for number, variant in enumerate(sheet.variants(student.id), 1):
-                old, new = ({p.part: p for p in r.result.parts if p.question == f"q{number}"} for r in (before, after))
+                old, new = ({p.part: p for p in r.finding.parts if p.question == f"q{number}"} for r in (before, after))
                 for part in old:
                     answer = after.run.answers.get(old[part].variable)
                     yield reason(variant, part, answer, old, new), student.id, old[part], new[part]

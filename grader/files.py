@@ -51,14 +51,14 @@ class _Versioned(msgspec.Struct):
     format: int
 
 
-def read_stored(path: Path, shape: type[Stored], newest_format: int) -> Stored:
-    """A JSON file that Covary wrote earlier, with a `format` number."""
+def read_stored(path: Path, shape: type[Stored], newest_format: int, earlier: type[Stored] | None = None) -> Stored:
+    """A JSON file that Covary wrote earlier, with a `format` number. Older formats may have an `earlier` shape."""
     try:
         data = path.read_bytes()
         found = msgspec.json.decode(data, type=_Versioned).format
         if found > newest_format:
             raise InputError(f"{path}: written by a newer Covary (format {found}). Upgrade to open it.")
-        return msgspec.json.decode(data, type=shape)
+        return msgspec.json.decode(data, type=earlier if earlier and found < newest_format else shape)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except msgspec.DecodeError as error:

@@ -23,6 +23,7 @@ MOST_WORKBOOK_BYTES = 500_000_000  # Unpacked.
 MOST_TITLE_ROWS = 30
 SEPARATORS = ",;\t|"
 
+_READ, _NOT_READ = (".csv", ".xlsx", ".tsv", ".txt", ".xls"), (".ods", ".numbers", ".xlsm", ".gsheet")
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _GUARDED = re.compile(r"'(\s*[=+\-@].*)|=\"([^\"]*)\"", re.DOTALL)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
@@ -79,6 +80,16 @@ def has_headings(*groups: Iterable[str]) -> HeaderTest:
     """A header holds at least one name from each group."""
     wanted = [set(map(fold, group)) for group in groups]
     return lambda rows: all(not names.isdisjoint(map(fold, rows[0].cells)) for names in wanted)
+
+
+def tables_like(path: Path) -> list[Path]:
+    """For marks.csv, also marks.xlsx, Marks-anna.csv and so on."""
+    beside = sorted(path.parent.iterdir()) if path.parent.is_dir() else []
+    alike = [file for file in beside if file.name.casefold().startswith(path.stem.casefold())]
+    for file in alike:
+        if file.suffix.lower() in _NOT_READ and not any(file.with_suffix(kind).exists() for kind in _READ):
+            raise InputError(f"{file}: this kind of file cannot be read. Save it as .xlsx or CSV.")
+    return [file for file in alike if file.suffix.lower() in _READ]
 
 
 def read_table(path: Path, is_header: HeaderTest, expected: str) -> Table:

@@ -15,7 +15,8 @@ from grader.grading.sheet_marker import SheetMarker
 from grader.intake.notebook import Notebook
 from grader.report.tally import Tally
 from grader.results.copying import MOST_HOLDERS, find_evidence
-from grader.results.result import PartResult, Result
+from grader.results.finding import PartResult
+from grader.results.result import Result
 from grader.run.job import Run
 from tests.course import CORE, Course
 
@@ -56,7 +57,7 @@ class SimulatedClass:
         return answers
 
     def mark(self, script, answers):
-        result = Result(script.student, "", "graded", self.sheet.total)
+        result = Result("graded", self.sheet.total, student=script.student)
         script.mark(Notebook([]), Run(answers), result)
         return result
 
@@ -88,7 +89,7 @@ def test_among_many_honest_students_only_the_copiers_are_flagged(simulated):
 
 def test_difficulty_and_discrimination_agree_with_scipy(simulated):
     results, tally = list(simulated.honest(30)), Tally()
-    for result in [*results, Result("away", "", "absent", 1)]:
+    for result in [*results, Result("absent", 1, student="away")]:
         tally.add(result)
     scores = np.array([[part.score for part in result.parts] for result in results])
     for own, part in zip(scores.T, results[0].parts, strict=True):
@@ -100,7 +101,7 @@ def test_difficulty_and_discrimination_agree_with_scipy(simulated):
 
 def record(student, wrong=(), right=()):
     parts = [PartResult("q1", f"p{n}", "wrong", 0, 1, unexplained=value) for n, value in enumerate(wrong)]
-    return Result(student, "", "graded", 3, parts, right={f"q1_p{n}": [value] for n, value in enumerate(right)})
+    return Result("graded", 3, parts, student=student, right={f"q1_p{n}": [value] for n, value in enumerate(right)})
 
 
 def test_one_coincidence_is_not_evidence():
@@ -126,6 +127,6 @@ def test_a_slip_counts_once_and_advice_in_one_students_words_is_known_as_such():
     tally = Tally()
     for student, story in (("a", "rain"), ("b", "wages")):
         slips = [("by_n", "Use n - 1."), ("by_n", "Use n - 1."), ("x_on_y", f"Predict {story}.")]
-        tally.add(Result(student, "", "graded", 3, [PartResult("q1", "p", "wrong", 0, 1, *slip) for slip in slips]))
+        tally.add(Result("graded", 3, [PartResult("q1", "p", "wrong", 0, 1, *slip) for slip in slips], student=student))
     assert tally.slips == {("q1", "by_n"): 2, ("q1", "x_on_y"): 2}
     assert tally.personal == {("q1", "x_on_y")}

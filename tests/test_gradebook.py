@@ -11,7 +11,8 @@ from grader.export.folder import ExportFolder
 from grader.export.gradebook import write_gradebook
 from grader.platforms import PLATFORMS
 from grader.platforms.moodle import write_handouts
-from grader.results.result import PartResult, Result
+from grader.results.finding import PartResult
+from grader.results.result import Result
 from tests.platforms import (
     GRADEBOOKS,
     PEOPLE,
@@ -31,10 +32,10 @@ from tests.platforms import (
 
 SIMPLE = [Student(person.id, person.name) for person in PEOPLE]
 RESULTS = [
-    Result("00123", "", "graded", 10, [PartResult("q1", "a", "wrong", 8.5, 10)]),
-    Result("00124", "", "graded", 10, [PartResult("q1", "a", "pending", 0, 10)]),
-    Result("00125", "", "failed", 10),
-    Result("00126", "", "graded", 10, override=0),
+    Result("graded", 10, [PartResult("q1", "a", "wrong", 8.5, 10)], student="00123"),
+    Result("graded", 10, [PartResult("q1", "a", "pending", 0, 10)], student="00124"),
+    Result("failed", 10, student="00125"),
+    Result("graded", 10, student="00126", override=0),
 ]
 
 
@@ -113,7 +114,7 @@ def test_another_courses_gradebook_is_refused(export, tmp_path):
 def returned(tmp_path, platform, hand_ins):
     files = download(platform, hand_ins)
     submissions = collected(write_zip(tmp_path / "in.zip", files), tmp_path, SIMPLE).submissions
-    results = [Result(student, "", "graded", 1, platform=each.platform) for student, each in submissions.items()]
+    results = [Result("graded", 1, student=student, platform=each.platform) for student, each in submissions.items()]
     pages = write_folder(tmp_path / "feedback", {f"{p.id}.html": f"<p>For {p.id}</p>".encode() for p in PEOPLE})
     notices = write_feedback_zip(PLATFORMS[platform], results, pages, tmp_path / "out.zip")
     return list(files), zipfile.ZipFile(tmp_path / "out.zip"), notices
@@ -169,7 +170,7 @@ def test_moodle_takes_the_grades_even_after_a_feedback_file(export, tmp_path, la
 
 def test_anonymous_moodle_rows_are_filled_and_locked_ones_named(export, tmp_path):
     rows = [["Identifier", "Grade", "Grade can be changed", "Last modified (grade)"], ["Participant 7", "", "No", "-"]]
-    result = Result("00123", "", "graded", 10, override=3, platform={"moodle_participant": "7"})
+    result = Result("graded", 10, student="00123", override=3, platform={"moodle_participant": "7"})
     rows, notices = export("moodle", template=write_rows(tmp_path / "w.csv", rows), results=[result])
     assert (rows[1][1], "Moodle will skip 00123" in notices) == ("3", True)
 

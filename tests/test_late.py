@@ -6,8 +6,9 @@ import pytest
 
 from grader.course.late import Late, read_late
 from grader.errors import InputError
+from grader.results.finding import PartResult
 from grader.results.lateness import apply_lateness
-from grader.results.result import PartResult, Result
+from grader.results.result import Result
 
 ZONE = 'timezone = "America/Chicago"\n'
 POLICY = f'{ZONE}due = "2026-10-31 23:59"\npercent_per_day = 10\nextensions.s2 = 2026-11-07\n'
@@ -18,7 +19,7 @@ def late(text):
 
 
 def graded(policy, time=None, marked=None, student="s1", **fields):
-    result = Result(student, "", "graded", 10, [PartResult("q1", "a", "wrong", 8, 10)], **fields)
+    result = Result("graded", 10, [PartResult("q1", "a", "wrong", 8, 10)], student=student, **fields)
     apply_lateness(result, policy, time and datetime.fromisoformat(time).replace(tzinfo=policy.zone), marked)
     return result
 

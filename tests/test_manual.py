@@ -1,65 +1,135 @@
+"""People's marks: reading them, remembering what they were for, and the score that follows."""
+
+import copy
+
 import pytest
 
 from grader.errors import InputError
-from grader.results.marks import Mark, apply_marks, read_marks
-from grader.results.result import PartResult, Result
+from grader.results.decisions import Decisions
+from grader.results.finding import Finding, PartResult
+from grader.results.holds import Hold
+from grader.results.marks import read_marks
+from grader.results.scoring import Rules, score, without_dropped
+from grader.tables import tables_like
 
 POSSIBLE = {("q1", "mean"): 2 / 3, ("q1", "why"): 2, ("q2", "why"): 4}
+HEADER = "student,question,part,score,comment"
 
 
-def marks(tmp_path, rows, header="student,question,part,score,comment"):
-    (tmp_path / "marks.csv").write_text(f"{header}\n{rows}", encoding="utf-8")
-    return read_marks(tmp_path / "marks.csv", ["s1", "007"], POSSIBLE)
+def found(why="Because.", **fields):
+    parts = [
+        PartResult("q1", "mean", "wrong", 0, 2 / 3, "by_n", "Use n - 1.", answer="3"),
+        PartResult("q1", "why", "pending", 0, 2, answer=why, written=True),
+        PartResult("q2", "why", "correct", 4, 4),
+    ]
+    return Finding("graded", 20 / 3, parts, notebook=why, **fields)
 
 
-def test_no_file_is_no_marks(tmp_path):
-    assert read_marks(tmp_path / "marks.csv", ["s1"], POSSIBLE) == {}
+def scored(folder, rows, finding=None, possible=POSSIBLE, before=None, header=HEADER, student="s1"):
+    finding = finding or found()
+    (folder / "marks.csv").write_text(f"{header}\n{rows}", encoding="utf-8")
+    marks = read_marks(tables_like(folder / "marks.csv"), ["s1", "007"], possible)
+    rules = without_dropped(Rules(possible, sum(possible.values())), marks)
+    points = possible | {("", ""): rules.total}
+    decisions = Decisions(marks, folder / "memory.json", points, before or {}, lambda student: {})
+    decisions.note(lambda student: finding)
+    untouched = copy.deepcopy(finding)
+    result = score(student, "", finding, None, decisions.of(student), rules)
+    assert finding == untouched
+    return result
 
 
 def test_marks_as_people_type_them(tmp_path):
-    rows = 'S1,1,why,"1,5"\ns1,Q1,q1_why,,Close\ns1,q1,Mean,0.67\ns1,q2,why,,\n007,2,,0\n007,,,5,By email'
-    assert marks(tmp_path, rows) == {
-        "s1": [Mark("q1", "why", 1.5, "Close"), Mark("q1", "mean", 2 / 3)],
-        "007": [Mark("q2", "why", 0), Mark("", "", 5, "By email")],
-    }
+    rows = 'S1,1,why,"1,5"\ns1,Q1,q1_why,,Close\ns1,q1,Mean,0.67\ns1,q2,why,,\n007,2,,1 of 2\n007,,,5,By email'
+    mean, why, _ = scored(tmp_path, rows).parts
+    assert (mean.status, mean.score, mean.diagnosis, mean.advice) == ("correct", pytest.approx(2 / 3), "", "")
+    assert (why.status, why.score, why.comment) == ("partial", 1.5, "Close")
+    other = scored(tmp_path, rows, student="007")
+    assert (other.parts[2].score, other.score, other.comment) == (2, 5, "By email")
 
 
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("7,q1,why,1", "line 2: '7' is not an id"),
+        ("7,q1,why,1", "line 2: '7' is not an id.*dropped the zeros of '007'"),
         ("s1,q3,why,1", "line 2: there is no question 'q3'"),
         ("s1,q1,how,1", "Its parts are mean, why"),
         ("s1,q1,,1", "Its parts are mean, why"),
         ("s1,q1,why,2.5", "not between 0 and 2"),
+        ("s1,q1,why,3 of 2.5", "not between 0 and 2.5"),
         ("s1,,,-1", "not between 0 and 6.66"),
         ("s1,q1,why,nan", "not a number"),
         ("s1,q1,why,1,5", "is the score 1,5"),
-        ("s1,q1,why,1\ns1,1,why,2", "line 3: line 2 marks the same work"),
+        ("s1,q1,why,1\ns1,1,why,2", "line 3: .*line 2 marks the same work"),
+        ("s1,q1,why,drop", "only for the whole class"),
+        ("*,,,5", "needs a question"),
     ],
 )
 def test_bad_marks(tmp_path, rows, message):
     with pytest.raises(InputError, match=message):
-        marks(tmp_path, rows)
+        scored(tmp_path, rows)
 
 
 def test_a_misspelt_heading_does_not_turn_parts_into_totals(tmp_path):
     with pytest.raises(InputError, match="expected the columns"):
-        marks(tmp_path, "s1,q1,why,1", header="student,qestion,prt,score")
+        scored(tmp_path, "s1,q1,why,1", header="student,qestion,prt,score")
 
 
-@pytest.mark.parametrize(("score", "status"), [(2, "correct"), (0, "wrong"), (None, "pending")])
-def test_marking_a_part(score, status):
-    part = PartResult("q1", "why", "pending", 0, 2)
-    result = Result("s1", "", "graded", 2, [part])
-    apply_marks(result, [Mark("q1", "why", score, "Seen")])
-    assert (part.status, part.comment, part.by_person) == (status, "Seen", score is not None)
-    assert (result.score, result.flags) == (score or 0, [])
+def test_every_marks_file_is_read_or_named(tmp_path):
+    (tmp_path / "Marks-anna.csv").write_text("student;question;part;score;comment\ns1;q1;why;1,5;Fine")
+    assert scored(tmp_path, "s1,q1,why,1.5,Good").parts[1].comment == "Fine\n\nGood"
+    with pytest.raises(InputError, match=r"marks\.csv, line 2: .*Marks-anna\.csv, line 2"):
+        scored(tmp_path, "s1,q1,why,1")
+    (tmp_path / "marks-ben.ods").touch()
+    with pytest.raises(InputError, match=r"marks-ben\.ods"):
+        scored(tmp_path, "")
 
 
-def test_only_a_total_grades_an_absent_student():
-    result = Result("s1", "", "absent", 10)
-    apply_marks(result, [Mark("q1", "why", 1), Mark("q2", "why", 1)])
+def test_a_mark_keeps_its_share_when_points_change_and_a_doubtful_one_asks(tmp_path):
+    tenfold = {place: 10 * points for place, points in POSSIBLE.items()}
+    assert scored(tmp_path, "s1,q1,why,2").parts[1].score == 2
+    assert scored(tmp_path, "s1,q1,why,2,A new comment", possible=tenfold, before=POSSIBLE).parts[1].score == 20
+    with pytest.raises(InputError, match="'1 of 2' or '1 of 20'"):
+        scored(tmp_path, "s1,q1,why,1", possible=tenfold, before=POSSIBLE)
+    assert scored(tmp_path, "s1,q1,why,15", possible=tenfold, before=POSSIBLE).parts[1].score == 15
+    assert scored(tmp_path, "s1,q1,why,15", before=tenfold).parts[1].score == 1.5
+    assert scored(tmp_path, "s1,q1,why,2,20", header="student,question,part,score,out_of").parts[1].score == 0.2
+
+
+@pytest.mark.parametrize("row", ["s1,q1,why,2", "s1,,,6"])
+def test_a_mark_waits_again_when_the_work_changes(tmp_path, row):
+    assert not scored(tmp_path, row).withheld
+    assert scored(tmp_path, row, found("For another reason.")).withheld
+    assert not scored(tmp_path, row).withheld
+    assert not scored(tmp_path, f"{row},Seen again", found("For another reason.")).withheld
+
+
+@pytest.mark.parametrize(
+    ("rows", "total", "possible", "waits"),
+    [
+        ("*,q1,mean,full\ns1,q1,mean,0\ns1,q1,why,1", 5 + 2 / 3, 20 / 3, False),
+        ("all,q1,,drop", 4, 4, False),
+        ("*,q2,why,drop\ns1,q2,why,3\ns1,q1,why,1", 1, 8 / 3, False),
+        ("*,q1,why,1", 5, 20 / 3, True),
+        ("*,q1,why,1\ns1,q1,why,2\n*,q2,why,1", 6, 20 / 3, False),
+    ],
+)
+def test_a_row_for_the_whole_class(tmp_path, rows, total, possible, waits):
+    result = scored(tmp_path, rows)
+    assert (result.score, result.possible) == pytest.approx((total, possible), abs=1e-4)
+    assert bool(result.withheld) == waits
+    assert scored(tmp_path, rows, Finding("absent", 1), student="007").score is None
+
+
+@pytest.mark.parametrize("row", ["s1,q1,mean,0", "s1,q1,mean,release", "s1,,,release", "*,,,release", "*,q1,mean,drop"])
+def test_a_persons_word_releases_a_held_score(tmp_path, row):
+    held = found(holds=[Hold("package", "stargazer", ["q1_mean"])])
+    assert scored(tmp_path, "s1,q1,why,1\ns1,q1,mean,,Only a comment", held).flags == ["held"]
+    assert not scored(tmp_path, f"s1,q1,why,1\n{row}", held).withheld
+
+
+def test_only_a_total_grades_an_absent_student(tmp_path):
+    result = scored(tmp_path, "s1,q1,why,1\ns1,q2,why,1", Finding("absent", 1))
     assert (result.score, result.flags) == (None, ["marks_not_applied"])
-    apply_marks(result, [Mark(score=0, comment="Not handed in")])
-    assert (result.score, result.comment, result.flags[-1]) == (0, "Not handed in", "total_overridden")
+    result = scored(tmp_path, "s1,,,0,Not handed in", Finding("absent", 1))
+    assert (result.score, result.comment, result.flags) == (0, "Not handed in", ["total_overridden"])

@@ -72,10 +72,10 @@ def test_notebooks_that_are_not_the_students_own(tmp_path):
     course.submit("redrawn", course.notebook("redrawn"))
     grades = course.generate("--redraw", "redrawn").grade()
     assert (grades["owner"]["score"], grades["owner"]["flags"]) == ("30", "")
+    assert (grades["redrawn"]["score"], grades["redrawn"]["flags"]) == ("30", "replaced_variant")
     for student, flag in (
         ("borrower", "classmates_variant"),
         ("lost", "other_assignment"),
-        ("redrawn", "replaced_variant"),
     ):
         assert flag in grades[student]["flags"].split()
         assert float(grades[student]["score"]) <= 3

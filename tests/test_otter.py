@@ -13,8 +13,9 @@ from grader.errors import InputError
 from grader.files import write
 from grader.integrations.otter.autograder import Autograder
 from grader.ipynb import cell_of, notebook_file
+from grader.results.finding import PartResult
 from grader.results.holds import describe
-from grader.results.result import PartResult, Result
+from grader.results.result import Result
 from tests.course import SANDBOX_IF_ANY, covary, needs_sandbox, rows
 
 SLIPS = {name: question.slip for name, question in QUESTIONS.items()}
@@ -286,4 +287,4 @@ def test_a_file_that_is_no_zip_is_refused(tmp_path):
 @pytest.mark.parametrize(("earned", "total"), [(2.9, 0), (3, 10), (4, 10)])
 def test_a_threshold_makes_it_pass_or_fail(earned, total):
     parts = [PartResult("q1", "tests", "wrong", earned, 4), PartResult("manual1", "text", "wrong", 1, 5, written=True)]
-    assert Result("s1", "", "graded", 15, parts, scale=2.5, pass_share=0.75).score == total + 1
+    assert Result("graded", 15, parts, student="s1", scale=2.5, pass_share=0.75).score == total + 1

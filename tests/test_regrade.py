@@ -1,10 +1,11 @@
 """Grading again after an exercise has been edited, or a person has marked."""
 
+import shutil
+
 import pytest
 
-from grader.errors import InputError
-from grader.results.marks import read_marks
-from tests.course import Course, rows
+from grader.locks import locked
+from tests.course import SANDBOX_IF_ANY, Course, code_cell, covary, rows
 from tests.spread import EXERCISE, spread_course, write_exercise
 
 # Run again, this cell would give another answer.
@@ -49,23 +50,97 @@ def test_a_corrected_exercise_regrades_the_captured_answers_and_a_misfit_is_refu
     ]
 
 
-def test_marks_typed_into_the_pending_list_are_kept_until_the_marks_file_has_them(course):
+def test_marks_typed_into_the_pending_list_count_and_stay_until_the_marks_file_has_them(course):
     pending, marks = course.graded / "written/pending.csv", course.root / "hw1/private/marks.csv"
-    pending.write_text(pending.read_text().replace("s2,q1,meaning,,", "s2,q1,meaning,1.5,Nearly."))
-    assert course.grade()["s2"]["score"] == "8"
+    pending.write_text(pending.read_text().replace("s2,q1,meaning,,", "s2,q1,meaning,1.5,Nearly, but no."))
+    course.grade(expect=2)
+    assert "pending.csv, line 2" in course.output
+    pending.write_text(pending.read_text().replace("Nearly, but no.", '"Nearly, but no."'))
+    assert course.grade()["s2"]["score"] == "9.5"
+    assert "marked by a person" in rows(course.graded / "changes.csv")[0]["reason"]
     assert [row["score"] for row in rows(pending)] == ["1.5", ""]
+    assert course.parts("s2")["q1_meaning"]["status"] == "partial"
 
     marks.write_text(marks.read_text() + pending.read_text())
     grades = course.grade()
     assert [(row["score"], row["flags"]) for row in grades.values()] == [("6", ""), ("9.5", ""), ("0", "pending")]
     assert [row["student"] for row in rows(pending)] == ["s3"]
-    assert "marked by a person" in rows(course.graded / "changes.csv")[0]["reason"]
 
 
-def test_an_id_that_lost_its_zeros_is_explained(tmp_path):
-    (tmp_path / "marks.csv").write_text("student,question,part,score\n123,,,1\n")
-    with pytest.raises(InputError, match="dropped the zeros of '00123'"):
-        read_marks(tmp_path / "marks.csv", ["00123"], {("q1", "mean"): 1})
+def test_fresh_forgets_submissions_and_keeps_marks_and_a_refusal_loses_nothing(course):
+    (course.root / "broken.zip").write_text("not a zip")
+    before = snapshot(course.graded)
+    course.grade("--fresh", submissions="broken.zip", expect=2)
+    assert snapshot(course.graded) == before
+    grades = course.grade("--fresh", submissions="submissions/s1.ipynb")
+    assert [row["score"] for row in grades.values()] == ["6", "", ""]
+    assert [file.name for file in (course.graded / "feedback").iterdir()] == ["s1.html"]
+
+
+def test_export_is_current_or_refused(course):
+    def export(expect=0):
+        course.output = covary("export", "hw1", "graded", "blackboard", cwd=course.root, expect=expect)
+        file = course.graded / "export/blackboard.csv"
+        return {row["Username"]: row["hw1"] for row in rows(file)} if file.exists() else None
+
+    assignment = course.root / "hw1.toml"
+    assignment.write_text(assignment.read_text() + "points = 100\n")
+    (course.root / "hw1/private/marks-anna.csv").write_text("student,question,part,score\ns2,q1,meaning,15\n")
+    assert export() == {"s1": "60", "s2": "95"}
+    assert "95 / 100" in course.feedback("s2")
+    write_exercise(course, EXERCISE)
+    assert export(expect=2) is None
+    assert "out of date" in course.output
+    shutil.rmtree(course.submissions)
+    covary("grade", "hw1", *SANDBOX_IF_ANY, cwd=course.root)
+    assert export() == {"s1": "100", "s2": "55"}
+
+
+def test_solutions_name_who_is_still_working_and_leave_no_stale_export(tmp_path):
+    late = '[late]\ndue = 2020-01-01\ntimezone = "UTC"\n[late.extensions]\ns2 = 2999-01-01'
+    course = Course(tmp_path, ["elasticity"], settings=late).generate()
+    course.submit("ones_101_201_hw1.ipynb", course.notebook("s1"))
+    course.grade("--solutions")
+    assert "time is not up:\n  - s2\n" in course.output
+    covary("export", "hw1", "graded", "canvas", cwd=tmp_path)
+    assert (course.graded / "export/canvas.csv").exists()
+    course.grade()
+    assert not list((course.graded / "export").glob("canvas*"))
+    assert not (course.graded / "feedback/s2.html").exists()
+
+
+def test_one_command_at_a_time_has_the_results(course):
+    with locked(course.graded):
+        course.grade(expect=2)
+    assert "another Covary command" in course.output
+
+
+def test_whatever_was_written_in_a_question_reaches_its_marker(tmp_path):
+    def markdown(text):
+        return {"cell_type": "markdown", "metadata": {}, "source": text}
+
+    def placed(student, before, *new):
+        notebook = course.notebook(student, q1_meaning="")
+        at = next(n for n, cell in enumerate(notebook["cells"]) if cell.get("id") == before)
+        notebook["cells"][at:at] = new
+        return notebook
+
+    text = "The marks are widely spread"
+    ways = {
+        "above": ("q1_meaning-prompt", markdown(text)),
+        "below": ("handing-in", markdown(text)),
+        "heading": ("check-all", markdown(f"## Question 1\n{text}")),
+        "own_heading": ("q1-check", markdown("## Question 1. My answer"), markdown(text)),
+        "comment": ("q1_variance", code_cell(f"# {text}")),
+        "printed": ("handing-in", code_cell(f"print('{text}')")),
+        "at_the_end": ("check-all", markdown(text)),
+    }
+    course = spread_course(tmp_path, [*ways, "blank"]).generate()
+    for student, (before, *new) in (ways | {"blank": ("q1", markdown("Name: Blank"))}).items():
+        course.submit(student, placed(student, before, *new))
+    flags = {student: row["flags"] for student, row in course.grade().items()}
+    assert flags == dict.fromkeys(ways, "pending") | {"blank": ""}
+    assert (course.graded / "written/q1.html").read_text().count(text) == len(ways)
 
 
 def test_one_late_notebook_is_added_to_the_results(tmp_path):
@@ -86,12 +161,15 @@ def test_the_margin_may_be_edited_after_issue(tmp_path):
     assert course.grade()["s1"]["score"] == "4"
 
 
-def test_a_mark_for_an_answer_that_has_since_changed_is_flagged_until_it_is_edited(tmp_path):
-    course = Course(tmp_path, ["elasticity"], ["s1"]).generate()
-    course.submit("s1", course.notebook("s1", q1_alpha="q1_alpha = 7"))
-    course.sheet.folder.marks.write_text("student,question,part,score,comment\ns1,q1,alpha,0.5,\n")
-    assert course.grade()["s1"]["flags"] == ""
-    course.submit("s1", course.notebook("s1"))
-    assert [course.grade(*again)["s1"]["flags"] for again in ([], ["--rerun"])] == ["changed_since_marked"] * 2
-    course.sheet.folder.marks.write_text("student,question,part,score,comment\ns1,q1,alpha,1,\n")
+def test_a_mark_for_an_answer_that_has_since_changed_waits_until_it_is_edited(tmp_path):
+    course = Course(tmp_path, ["ols-by-hand"], ["s1"]).generate()
+    name = next(name for name, code in course.answers("s1").items() if code.lstrip().startswith("def "))
+    row = f"student,question,part,score,comment\ns1,q1,{name},0.5,"
+    course.submit("s1", course.notebook("s1", **{name: f"def {name}(x, y): return 1, 2"}))
+    course.grade()
+    course.sheet.folder.marks.write_text(row)
+    course.submit("s1", course.notebook("s1", **{name: f"def {name}(x, y): return 1, 1 + 1"}))
+    assert [course.grade(*again)["s1"]["flags"] for again in ([], ["--rerun"])] == ["changed_since_marked held"] * 2
+    assert "marks.csv, line 2" in course.output
+    course.sheet.folder.marks.write_text(f"{row}Still half.")
     assert course.grade()["s1"]["flags"] == ""

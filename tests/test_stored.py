@@ -11,7 +11,7 @@ import pytest
 from benchmarks.replay import SAME, UNACCOUNTED, replay
 from grader.course.key import Folder
 from grader.files import write
-from grader.results.records import GradedFolder
+from grader.results.folder import GradedFolder
 from tests.course import SANDBOX_IF_ANY, covary, rows
 
 FORMATS = sorted((Path(__file__).parent / "stored").iterdir())
@@ -30,18 +30,33 @@ def holds(opened, stored):
 @pytest.mark.parametrize("stored", FORMATS, ids=lambda folder: folder.name)
 def test_it_opens_whole_and_grades_the_same(stored, tmp_path):
     root = shutil.copytree(stored, tmp_path / "course")
-    sheet, graded = Folder(root / "hw1"), GradedFolder(root / "graded")
-    for opened, file in (
-        (sheet.read_key(), sheet.key),
-        (sheet.read_student_key("s1"), sheet.student_key("s1")),
-        (graded.record("s1"), root / "graded/records/students/s1.json"),
-    ):
+    sheet = Folder(root / "hw1")
+    for opened, file in ((sheet.read_key(), sheet.key), (sheet.read_student_key("s1"), sheet.student_key("s1"))):
         assert holds(json.loads(msgspec.json.encode(opened)), json.loads(file.read_bytes())), file
-    before = graded.record("s1").result
-    covary("export", "hw1", "graded", "brightspace", cwd=root)
-    covary("grade", "hw1", "submissions", "--rerun", *SANDBOX_IF_ANY, cwd=root)
-    assert float(rows(root / "graded/grades.csv")[0]["score"]) == pytest.approx(before.score) and before.score > 0
-    assert [part.status for part in graded.record("s1").result.parts] == [part.status for part in before.parts]
+    before = shown_in(json.loads((root / "graded/records/students/s1.json").read_bytes()))
+    (root / "nothing").mkdir()
+    # With no notebook at hand, with a folder that lacks it, and with the notebook itself.
+    for command in (
+        ["export", "hw1", "graded", "brightspace"],
+        ["grade", "hw1", "nothing", *SANDBOX_IF_ANY],
+        ["grade", "hw1", "submissions", "--rerun", *SANDBOX_IF_ANY],
+    ):
+        if "export" in command and "basis" in json.loads((root / "graded/records/students/s1.json").read_bytes()):
+            continue  # Such a record knows the exercises that made it, and asks for a grading once they change.
+        covary(*command, cwd=root)
+        parts = [row for row in rows(root / "graded/parts.csv") if row["student"] == "s1"]
+        assert [(row["status"].replace("partial", "wrong"), float(row["score"])) for row in parts] == before[1]
+        assert float(rows(root / "graded/grades.csv")[0]["score"]) == pytest.approx(before[0]) and before[0] > 0
+        assert GradedFolder(root / "graded").record("s1").run.answers
+
+
+def shown_in(record):
+    """The total and the parts, read without Covary."""
+    if "result" not in record:
+        return record["shown"][0], [(s.replace("partial", "wrong"), n) for s, n in record["shown"][3].values()]
+    result = record["result"]
+    parts = [(part["status"], pytest.approx(part["score"], abs=1e-4)) for part in result["parts"]]
+    return result.get("override", sum(part["score"] for part in result["parts"]) - result.get("penalty", 0)), parts
 
 
 def test_every_mark_that_changes_in_a_format_1_class_is_accounted_for():

@@ -13,7 +13,7 @@ from grader.cli.summary import run_and_summarise
 def demo(out: Path) -> None:
     """Generate a sheet, simulate a class, and grade it."""
     from grader.demo.course import prepare
-    from grader.grading.batch import Batch, Options
+    from grader.grading.batch import Options, grading
     from grader.grading.plan import SheetPlan
     from grader.run.setup import Setup
     from grader.run.support import try_sandbox
@@ -28,8 +28,8 @@ def demo(out: Path) -> None:
             "`covary grade` will refuse to run students' notebooks this way. `covary doctor` lists the ways forward."
         )
     options = Options(Setup(sandbox=not problem), solutions=True)
-    batch = Batch(SheetPlan.of(sheet), submissions, out / "graded", options)
-    tally = run_and_summarise(batch)
+    with grading(SheetPlan.of(sheet), submissions, out / "graded", options) as batch:
+        tally = run_and_summarise(batch)
     click.echo(f"A student's feedback: {batch.folder.page(example)}")
     if tally.failures:
         raise SystemExit(1)

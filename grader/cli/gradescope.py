@@ -23,17 +23,33 @@ if TYPE_CHECKING:
     help="When students see scores and verdicts. If at once, resubmitting finds the right choices.",
 )
 @click.option("--no-solutions", is_flag=True, help="Leave out the worked solutions, which show after publishing.")
+@click.option(
+    "--container-mb", type=click.IntRange(512), default=768, show_default=True, help="The memory set on Gradescope."
+)
 @click.option("--requirements", type=FILE, help="More packages for the notebooks, in pip's format.")
 @moved_course_option
 def gradescope(
-    sheet: Path, out: Path, visibility: "Visibility", no_solutions: bool, requirements: Path | None, course: Path | None
+    sheet: Path,
+    out: Path,
+    visibility: "Visibility",
+    no_solutions: bool,
+    container_mb: int,
+    requirements: Path | None,
+    course: Path | None,
 ) -> None:
     """Write one Gradescope autograder zip for everyone on SHEET."""
     from grader.integrations.gradescope.export import write_autograder
     from grader.integrations.gradescope.settings import FORMAT, Settings
 
     opened = open_sheet(sheet, course)
-    for notice in write_autograder(opened, out, Settings(FORMAT, visibility, not no_solutions), requirements):
+    solutions = not no_solutions and visibility == "after_published"
+    if not (solutions or no_solutions):
+        click.echo(
+            "Worked solutions are left out, since Gradescope shows no total while they are hidden. "
+            "To add them after the deadline, export without --visibility and regrade.",
+            err=True,
+        )
+    for notice in write_autograder(opened, out, Settings(FORMAT, visibility, solutions, container_mb), requirements):
         click.echo(notice, err=True)
     click.echo(
         f"Wrote {out} for {count(len(opened.key.students), 'student')}. It holds the key: keep it private.\n"

@@ -23,8 +23,9 @@ def _points(context: click.Context, option: click.Parameter, text: str | None) -
 
 @click.command()
 @click.argument("sheet", type=click.Path(exists=True, path_type=Path))
-@click.argument("submissions", type=click.Path(exists=True, path_type=Path))
+@click.argument("submissions", type=click.Path(exists=True, path_type=Path), required=False)
 @click.option("--out", type=NEW_FOLDER, default="graded", show_default=True, help="The folder for the results.")
+@click.option("--fresh", is_flag=True, help="Forget the submissions that the results folder holds. Marks are kept.")
 @click.option("--solutions", is_flag=True, help="Put right answers and worked solutions in the feedback.")
 @click.option("--threshold", type=click.FloatRange(0, 100), metavar="PERCENT", help="Exit with 1 below this score.")
 @click.option("--worksheet", type=FILE, help="Moodle's grading worksheet, which has identities and times.")
@@ -45,8 +46,9 @@ def _points(context: click.Context, option: click.Parameter, text: str | None) -
 @jobs_option
 def grade(
     sheet: Path,
-    submissions: Path,
+    submissions: Path | None,
     out: Path,
+    fresh: bool,
     solutions: bool,
     threshold: float | None,
     worksheet: Path | None,
@@ -61,11 +63,12 @@ def grade(
     course: Path | None,
     jobs: int | None,
 ) -> None:
-    """Grade SUBMISSIONS (a folder, a zip or one notebook) against SHEET.
+    """Grade SUBMISSIONS (a folder, a zip or one notebook) against SHEET, and add them to the results.
 
-    SHEET is the folder that `generate` wrote, or an Otter autograder zip.
+    SHEET is the folder that `generate` wrote, or an Otter autograder zip. Without SUBMISSIONS, those
+    that were given before are graded again.
     """
-    from grader.grading.batch import Batch, Options
+    from grader.grading.batch import Options, grading
     from grader.grading.plan import SheetPlan
     from grader.run.setup import Setup
 
@@ -75,10 +78,10 @@ def grade(
             raise InputError(f"{python}: not a program. Name the environment's python, such as .venv/bin/python.")
         python = os.path.abspath(found)
     if scheduler:  # Students are then marked in threads, while an exercise may have the process in its own folder.
-        sheet, submissions, out = sheet.absolute(), submissions.absolute(), out.absolute()
+        sheet, submissions, out = sheet.absolute(), submissions and submissions.absolute(), out.absolute()
         course = course and course.absolute()
     setup = Setup(python or sys.executable, sandbox=not no_sandbox)
-    options = Options(setup, solutions, rerun, jobs, scheduler, worksheet)
+    options = Options(setup, solutions, rerun, jobs, scheduler, worksheet, fresh)
     if sheet.is_file():
         plan = otter_plan(sheet, roster, cell_seconds, memory_mb, manual_points, options)
     elif roster or cell_seconds or memory_mb or manual_points:
@@ -88,9 +91,9 @@ def grade(
         )
     else:
         plan = SheetPlan.of(open_sheet(sheet, course))
-    batch = Batch(plan, submissions, out, options)
-    tally = run_and_summarise(batch)
-    passed = threshold is None or _meets(threshold, batch.percents())
+    with grading(plan, submissions, out, options) as batch:
+        tally = run_and_summarise(batch)
+        passed = threshold is None or _meets(threshold, batch.percents())
     if tally.failures or not passed:
         raise SystemExit(1)
 

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from grader.errors import InputError
+
 if TYPE_CHECKING:
     from grader.course.sheet import Sheet
     from grader.grading.batch import Options
@@ -38,3 +40,16 @@ def otter_plan(
     limits = Limits(cell_seconds or usual.cell_seconds, memory_mb=memory_mb or usual.memory_mb)
     autograder, students = Autograder.open(archive), read_roster(roster) if roster else None
     return OtterPlan.of(autograder, students, limits, options, ManualQuestions(manual_points))
+
+
+def graded_otter_plan(archive: Path, roster: Path, graded: Path) -> "GradingPlan":
+    from grader.course.roster import read_roster
+    from grader.integrations.otter.autograder import Autograder
+    from grader.integrations.otter.plan import OtterPlan
+    from grader.results.folder import GradedFolder
+
+    autograder, students = Autograder.open(archive), read_roster(roster)
+    index = GradedFolder(graded).index(autograder.name)
+    if not set(index.students) <= {student.id for student in students}:
+        raise InputError(f"{graded}: was not graded with {roster}. Run `covary grade` with this --roster first.")
+    return OtterPlan.as_graded(autograder, students, index)

@@ -20,24 +20,31 @@ def run_and_summarise(batch: "Batch") -> "Tally":
     from grader.integrations.dask import ClusterRunner
 
     address = batch.options.scheduler
-    with ClusterRunner(address, batch.setup) if address else nullcontext() as cluster:
+    with ClusterRunner(address, batch.options.setup) if address else nullcontext() as cluster:
         for _ in progress(batch.run(cluster), len(batch.tasks), "Grading"):
             pass
     tally, out = batch.finish(), batch.folder.root
     click.echo(tally.headline)
     _list("Failed through Covary's fault", [f"{student}: {problem}" for student, problem in tally.failures])
     hint = f"Not graded (assign files in {batch.plan.stated_file})"
-    _list(hint, [f"{file}: {reason}" for file, reason in batch.unmatched])
+    _list(hint, [f"{file}: {reason}" for file, reason in batch.collection.unmatched])
     held = [f"{group.reason} ({_some(group.students)}). {group.remedy}" for group in tally.reasons_held]
     _list("Held, and not exported", held)
     needed = [f"{package}: needed by {count(number, 'student')}" for package, number in tally.packages.most_common()]
     _list("Missing packages (install them, or use --python, and grade again)", needed)
-    changes = [f"{who}: {_score(was)} -> {_score(now)} ({shorten(why, 150)})" for who, was, now, why in batch.changes]
-    _list(f"Scores that changed (all are in {out / 'changes.csv'})", changes)
+    say_what_changed(batch)
     if tally.flags:
         click.echo("Flags: " + ", ".join(f"{flag} {number}" for flag, number in tally.flags.most_common()))
     click.echo(f"Open {out / 'report.html'}")
     return tally
+
+
+def say_what_changed(batch: "Batch") -> None:
+    """With the marks that no longer apply, and a warning if solutions would reach students who are still at work."""
+    _list("Marked before the work changed (look again, then edit the score or the comment)", batch.outdated_marks())
+    changes = [f"{who}: {_score(was)} -> {_score(now)} ({shorten(why, 150)})" for who, was, now, why in batch.changes]
+    _list(f"Scores that changed (all are in {batch.folder.root / 'changes.csv'})", changes)
+    _list("The feedback shows solutions, but these students' time is not up", batch.still_working())
 
 
 def _some(students: list[str]) -> str:

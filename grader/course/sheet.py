@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+import msgspec
 import numpy as np
 
 from grader.core.drawing import Request
@@ -18,6 +19,7 @@ from grader.course.key import FORMAT, Folder, Key, StudentKey
 from grader.course.question import Question
 from grader.course.supplied import Supplied, read_supplied
 from grader.errors import InputError
+from grader.files import read_stored
 
 
 class Sheet:
@@ -27,6 +29,7 @@ class Sheet:
         self.source = source  # The assignment file.
         self.course = source.parent
         self.notices: list[str] = []
+        self.replaced = ""  # The student whose variant here is one that a redraw has replaced.
 
     @classmethod
     def open(cls, root: Path, course: Path | None = None) -> "Sheet":
@@ -91,8 +94,8 @@ class Sheet:
         return round(sum(self.possible.values()), 6)
 
     def student_key(self, student: str) -> StudentKey:
-        file = self.folder.student_key(student)
-        student_key = self.folder.read_student_key(student) if file.exists() else None
+        file = self._as_issued(student, self.folder.student_key(student))
+        student_key = read_stored(file, StudentKey, FORMAT) if file.exists() else None
         if student_key is None or student_key.code != self.key.code(student):
             raise InputError(f"{file}: missing or out of date. If `covary generate` was interrupted, run it again.")
         return student_key
@@ -104,7 +107,24 @@ class Sheet:
         return [file for file in folder.iterdir() if file.name.startswith(name) and file.suffix in (".ipynb", ".csv")]
 
     def solution(self, student: str) -> Path:
-        return self.folder.solutions(student) / f"{self.key.assignment.name}.ipynb"
+        file = self.folder.solutions(student) / f"{self.key.assignment.name}.ipynb"
+        return self._as_issued(student, file, "solved-")
+
+    def handout(self, student: str) -> Path:
+        return self._as_issued(student, self.folder.handouts / student / f"{self.key.assignment.name}.ipynb")
+
+    def before_redraw(self, student: str, code: str) -> "Sheet":
+        """The sheet as it was while this student's variant had that code."""
+        redraw = next(n for n in range(self.key.redraws[student]) if self.key.code(student, n) == code)
+        key = msgspec.structs.replace(self.key, redraws=self.key.redraws | {student: redraw})
+        earlier = Sheet(self.folder, key, self.source)
+        earlier.replaced = student
+        return earlier
+
+    def _as_issued(self, student: str, file: Path, prefix: str = "") -> Path:
+        if student != self.replaced:
+            return file
+        return self.folder.replaced(student, self.key.code(student)) / f"{prefix}{file.name}"
 
     def request(self, number: int) -> Request:
         """A late joiner is asked the parts that everyone was, though the exercise may have gained others."""

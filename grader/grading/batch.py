@@ -1,31 +1,37 @@
-"""Grading a class."""
+"""Grading a class: adding a download to the results, and bringing everyone's result up to date."""
 
-import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
-from functools import partial
+from datetime import UTC, datetime
+from functools import cache, partial
 from pathlib import Path
 
 from grader import parallel
-from grader.course.roster import Student
 from grader.errors import InputError
+from grader.export.folder import ExportFolder
 from grader.grading.plan import GradingPlan, contents_of, digest
 from grader.grading.student import Outcome, StudentGrader, Task
 from grader.intake.collect import Inbox, collect
+from grader.locks import locked
 from grader.paths import PACKAGE
+from grader.people import Student, some_of
 from grader.report.outputs import write_outputs
 from grader.report.tally import Tally
-from grader.results.marks import read_marks
-from grader.results.records import FORMAT, GradedFolder, Index
+from grader.results.decisions import Decisions, Noted, memory_beside
+from grader.results.finding import Finding
+from grader.results.folder import GradedFolder
+from grader.results.ledger import Ledger
+from grader.results.marks import Place, read_marks
+from grader.results.records import FORMAT, Index
+from grader.results.scoring import Rules, is_outdated, without_dropped
 from grader.run import child
 from grader.run.job import Cluster
 from grader.run.local import LocalRunner
 from grader.run.setup import Setup
-from grader.run.support import require_sandbox
-from grader.tables import write_csv
+from grader.run.support import check_machine
+from grader.tables import tables_like, write_csv
 
 
 @dataclass(frozen=True)
@@ -36,84 +42,167 @@ class Options:
     processes: int | None = None
     scheduler: str | None = None
     worksheet: Path | None = None
+    fresh: bool = False
+
+
+@contextmanager
+def grading(plan: GradingPlan, submissions: Path | None, out: Path, options: Options) -> Iterator["Batch"]:
+    """A batch that adds the `submissions` to what `out` holds."""
+    secrets = (*plan.secrets, *([submissions] if submissions else []), out)
+    options = replace(options, setup=replace(options.setup, secrets=secrets))
+    if not options.scheduler:
+        check_machine(options.setup)
+    if submissions and out.resolve().is_relative_to(submissions.resolve()):
+        raise InputError(f"{out}: lies among the submissions, where it would be taken for one. Choose another.")
+    if not submissions and (options.fresh or options.worksheet or not GradedFolder(out).records.exists()):
+        raise InputError(f"{out}: name the submissions to grade.")
+    with locked(out):
+        batch = Batch(plan, GradedFolder(out), options, submissions)
+        ExportFolder(out).clear()
+        yield batch
+
+
+@contextmanager
+def current_results(plan: GradingPlan, out: Path) -> Iterator["Batch"]:
+    """A finished batch that has applied today's points, marks and lateness. It runs and marks no notebook."""
+    folder = GradedFolder(out)
+    if not folder.index(plan.name).rounds:
+        raise InputError(f"{out}: holds no finished grading. Run `covary grade` first.")
+    with locked(out):
+        batch = Batch(plan, folder, Options(solutions=folder.index(plan.name).solutions), None, examines=False)
+        if outdated := batch.outdated():
+            raise InputError(
+                f"{out}: the results of {some_of(outdated)} are out of date. Their files, the exercises or the rules "
+                "for marking have changed, or a grading was cut short. Run `covary grade` first."
+            )
+        list(batch.run())
+        batch.finish()
+        yield batch
 
 
 class Batch:
     """Checks the instructor's input when it is made. Then `run` grades, and `finish` writes the class's files."""
 
-    def __init__(self, plan: GradingPlan, submissions: Path, out: Path, options: Options) -> None:
-        self.plan, self.options = plan, options
-        self.folder = GradedFolder(out)
-        self.setup = replace(options.setup, secrets=(*plan.secrets, submissions, out))
-        if not options.scheduler:
-            _check_machine(self.setup)
-        if submissions.resolve() == out.resolve() or out.resolve().is_relative_to(submissions.resolve()):
-            raise InputError(f"{out}: lies among the submissions, where it would be taken for one. Choose another.")
-        self.index = self.folder.index(plan.name)
-        inbox = Inbox(out / "records" / "inbox")
-        inbox.add(submissions, options.worksheet)
-        collection = collect(
-            inbox,
-            plan.students,
-            assignment=plan.name,
-            codes=plan.codes,
-            stated=plan.stated_file,
-            timezone=plan.late.zone if plan.late else None,
-            answers=[f"{question}_{part}" for question, part in plan.possible] if plan.codes else (),
-        )
-        plan.survey(collection.submissions.values())
-        self.unmatched, self.arrived = collection.unmatched, collection.arrived
-        students = plan.students or [Student(name, name) for name in collection.submissions]
-        marks = read_marks(plan.marks_file, {student.id for student in students}, plan.possible, plan.total)
-        self.students = [student.id for student in students]
-        self.tasks = [Task(s, collection.submissions.get(s.id), marks.get(s.id, [])) for s in students]
+    def __init__(
+        self, plan: GradingPlan, folder: GradedFolder, options: Options, download: Path | None, examines: bool = True
+    ) -> None:
+        self.plan, self.folder, self.options, self.examines = plan, folder, options, examines
+        self.index = folder.index(plan.name)
+        with folder.starting_again() if options.fresh else nullcontext(folder) as before:
+            inbox = Inbox(folder.inbox)
+            if download:
+                inbox.add(download, options.worksheet)
+            self.collection = collect(
+                inbox,
+                plan.students and [*plan.students, *plan.dropped],
+                assignment=plan.name,
+                codes=plan.codes,
+                stated=plan.stated_file,
+                timezone=plan.late.zone if plan.late else None,
+                answers=[f"{question}_{part}" for question, part in plan.possible] if plan.codes else (),
+            )
+            submissions = self.collection.submissions
+            plan.survey(submissions.values())
+            students = plan.students or [Student(name, name) for name in sorted({*submissions, *self._inherited()})]
+            self.ledger = self._ledger([student.id for student in students], before)
+        self.tasks = [Task(s, submissions.get(s.id), self.ledger.decisions.of(s.id)) for s in students]
         self.outcomes: list[Outcome] = []
+        self.tally = Tally()
+        setup = options.setup
         self.student_grader = StudentGrader(
             plan,
-            self.folder,
+            self.ledger.rules,
+            folder,
             engine=digest(contents_of([PACKAGE])),
-            machine=digest([*contents_of(child.CODE), repr((self.setup.python, self.setup.sandbox)).encode()]),
+            machine=digest([*contents_of(child.CODE), repr((setup.python, setup.sandbox)).encode()]),
             round=self.index.rounds + 1,
             solutions=options.solutions,
             rerun=options.rerun,
-            whole_class=len(collection.submissions) > 1,
+            whole_class=len(submissions) > 1,
         )
 
+    def outdated(self) -> list[str]:
+        """The students whose work would have to be marked again."""
+        records = ((task, self.folder.record(task.student.id)) for task in self.tasks if task.submission)
+        return [task.student.id for task, old in records if not (old and self.student_grader.is_current(old, task))]
+
     def run(self, cluster: Cluster | None = None) -> Iterator[Outcome]:
+        self.index.solutions = self.options.solutions
         self.folder.write_index(self.index)
         for outcome in self._on(cluster) if cluster else self._here():
             self.outcomes.append(outcome)
             yield outcome
 
     def finish(self) -> Tally:
-        plan, students = self.plan, self.students
-        results = partial(self.folder.results, students)
-        tally = write_outputs(self.folder.root, results, plan.title, plan.total, self.unmatched, plan.course)
-        changes = self.folder.root / "changes.csv"
-        changes.unlink(missing_ok=True)
+        plan, ledger, folder = self.plan, self.ledger, self.folder
+        ledger.decisions.note(partial(_finding_in, folder))
+        self.tally = write_outputs(ledger, plan.title, self.collection.unmatched, plan.course)
+        changes = folder.root / "changes.csv"
         if self.changes:
             write_csv(changes, ["student", "before", "after", "reason"], self.changes)
-        for gone in set(self.index.students) - set(students):
-            self.folder.page(gone).unlink(missing_ok=True)
-        self.index = Index(FORMAT, plan.name, students, self.student_grader.round)
-        self.folder.write_index(self.index)
-        return tally
+        elif self.examines:
+            changes.unlink(missing_ok=True)
+        for gone in set(self.index.students) - set(ledger.students):
+            folder.page(gone).unlink(missing_ok=True)
+        points = [(*place, most) for place, most in plan.possible.items()]
+        done = (self.student_grader.round, points, plan.total, ledger.rules.total, self.options.solutions)
+        self.index = Index(FORMAT, plan.name, list(ledger.students), *done)
+        folder.write_index(self.index)
+        return self.tally
 
     def percents(self) -> list[float | None]:
         """The score of each submission in this download; None if it has none."""
-        results = self.folder.results(sorted(self.arrived))
-        return [result.percent for result in results]
+        return [self.ledger.result(s).percent for s in self.ledger.students if s in self.collection.arrived]
+
+    def outdated_marks(self) -> list[str]:
+        results = (self.ledger.result(student) for student in self.tally.changed_since_marked)
+        return [
+            f"{mark.student} {' '.join(filter(None, mark.place)) or 'total'}: {mark.where}"
+            for result in results
+            for mark in self.ledger.decisions.of(result.student)
+            if mark.share is not None and is_outdated(mark, result)
+        ]
+
+    def still_working(self) -> list[str]:
+        """Those whose time is not up, if the feedback shows solutions."""
+        late, now = self.plan.late, datetime.now(UTC)
+        if not (late and self.options.solutions):
+            return []
+        return [student for student in self.ledger.students if late.extensions.get(student.casefold(), late.due) > now]
 
     @property
     def changes(self) -> list[tuple[str, float | None, float | None, str]]:
         changed = sorted((outcome for outcome in self.outcomes if outcome.changes), key=lambda outcome: outcome.student)
         return [(o.student, change.before, change.after, change.reason) for o in changed for change in o.changes]
 
+    def _inherited(self) -> Iterator[str]:
+        return (s for s in self.index.students if (record := self.folder.record(s)) and record.is_inherited)
+
+    def _ledger(self, students: list[str], before: GradedFolder) -> Ledger:
+        """`before` holds the findings that markers have seen."""
+        plan = self.plan
+
+        @cache
+        def applied_earlier(student: str) -> dict[str, Noted]:
+            return record.noted if student in known and (record := before.record(student)) else {}
+
+        known = {*students, *(student.id for student in plan.dropped)}
+        files = [*tables_like(plan.marks_file), *tables_like(self.folder.pending)]
+        rows = read_marks(files, known, plan.possible)
+        rules = without_dropped(Rules(plan.possible, plan.total, plan.late), rows, plan.unscaled)
+        points = {**plan.possible, ("", ""): rules.total}
+        points_before: dict[Place, float] = {(question, part): most for question, part, most in self.index.points}
+        points_before |= {("", ""): self.index.counted} if points_before else {}
+        decisions = Decisions(rows, memory_beside(plan.marks_file), points, points_before, applied_earlier)
+        decisions.note(partial(_finding_in, before))
+        return Ledger(self.folder, students, decisions, rules)
+
     def _here(self) -> Iterator[Outcome]:
-        handed_in = sum(task.submission is not None for task in self.tasks)
+        handed_in = sum(task.submission is not None for task in self.tasks) if self.examines else 0
         processes = min(self.options.processes or parallel.cores(), max(handed_in, len(self.tasks) // 500))
         chunk = max(1, min(8, len(self.tasks) // (50 * max(processes, 1))))
-        return parallel.each(partial(_local, self.student_grader, self.setup), self.tasks, processes, chunk)
+        setup = self.options.setup if self.examines else None
+        return parallel.each(partial(_local, self.student_grader, setup), self.tasks, processes, chunk)
 
     def _on(self, cluster: Cluster) -> Iterator[Outcome]:
         threads = ThreadPoolExecutor(cluster.capacity)
@@ -124,22 +213,11 @@ class Batch:
             threads.shutdown(wait=False, cancel_futures=True)
 
 
+def _finding_in(folder: GradedFolder, student: str) -> Finding | None:
+    return entry.finding if (entry := folder.entry(student)) else None
+
+
 @contextmanager
-def _local(student_grader: StudentGrader, setup: Setup) -> Iterator[Callable[[Task], Outcome]]:
-    with LocalRunner(setup) as runner:
+def _local(student_grader: StudentGrader, setup: Setup | None) -> Iterator[Callable[[Task], Outcome]]:
+    with LocalRunner(setup) if setup else nullcontext() as runner:
         yield partial(student_grader.grade, runner)
-
-
-def _check_machine(setup: Setup) -> None:
-    if setup.python != sys.executable:
-        _check_python(setup)
-    if setup.sandbox:
-        require_sandbox(setup)
-
-
-def _check_python(setup: Setup) -> None:
-    probe = "import sys, numpy, pandas, IPython; assert sys.version_info >= (3, 10), 'Python 3.10 or later is needed'"
-    tried = subprocess.run([setup.python, "-I", "-c", probe], capture_output=True, text=True, stdin=subprocess.DEVNULL)
-    if tried.returncode:
-        cause = tried.stderr.strip().rpartition("\n")[2]
-        raise InputError(f"{setup.python}: cannot run notebooks ({cause}). It needs numpy, pandas and ipython.")

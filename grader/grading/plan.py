@@ -1,7 +1,7 @@
 """What a batch needs to know about the assignment that it grades."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -14,10 +14,11 @@ from grader.course.question import Question
 from grader.course.roster import Student
 from grader.course.sheet import Sheet
 from grader.grading.sheet_marker import SheetMarker
+from grader.intake.codes import find_codes
 from grader.intake.notebook import Notebook
 from grader.intake.submission import Submission
 from grader.paths import BUILTIN, CODE_FOLDERS
-from grader.results.result import Result
+from grader.results.finding import Finding
 from grader.run.job import Job, Run
 
 
@@ -27,7 +28,7 @@ class Marker(Protocol):
     @property
     def questions(self) -> Sequence[Question]: ...
     def job(self, notebook: Notebook, files: dict[str, bytes]) -> Job: ...
-    def mark(self, notebook: Notebook, run: Run, result: Result) -> None: ...
+    def mark(self, notebook: Notebook, run: Run, finding: Finding) -> None: ...
     def right_numbers(self) -> dict[str, list[str]]: ...
 
 
@@ -37,22 +38,29 @@ class GradingPlan:
     title: str
     total: float
     possible: dict[tuple[str, str], float]  # By (question, part).
-    digest: str  # Changes whenever anything changes that could change everyone's marks.
+    digest: str  # Of what every finding depends on. Points and lateness are applied later, and are not in it.
+    settings: str = ""  # Options of the command that can change a finding, which `export` need not be given.
     students: Sequence[Student] | None  # None if the files name the students.
+    dropped: Sequence[Student] = ()
     marks_file: Path
     stated_file: Path
     secrets: list[Path]
     codes: dict[str, str] = field(default_factory=dict)
     late: Late | None = None
     course: Path | None = None  # Whose templates come first.
+    unscaled: Collection[tuple[str, str]] = ()  # Parts that count as they are, where the total scales the others.
     keeps_notebook: bool = False  # Whether the notebook's own file is among those that `job` is given.
     _digests: dict[str, str] = field(default_factory=dict)
 
-    def marker(self, student: str) -> Marker:
+    def marker(self, student: str, variant: str = "") -> Marker:
         raise NotImplementedError
 
     def survey(self, submissions: Iterable[Submission]) -> None:
         """Learns, before any is graded, what only the class's notebooks can say about the assignment."""
+
+    def replaced_variant(self, student: str, notebook: Notebook) -> str:
+        """The code of the student's own earlier variant, if that is what the notebook shows."""
+        return ""
 
     def issued_to(self, student: str) -> bytes:
         """What could change this one student's marks."""
@@ -79,19 +87,20 @@ class SheetPlan(GradingPlan):
     def of(cls, sheet: Sheet) -> "SheetPlan":
         key, assignment = sheet.key, sheet.key.assignment
         if assignment.late:
-            assignment.late.check_students([student.id for student in key.students], str(sheet.source))
+            assignment.late.check_students([student.id for student in key.everyone], str(sheet.source))
         sheet.variants(key.students[0].id)  # Refuses an exercise that no longer fits, before any work.
         content = [bank / name for bank in (BUILTIN, sheet.course) for name in (*CODE_FOLDERS, "templates")]
+        read = contents_of([*content, *sheet.supplied.sources])
+        marking = [assignment.carry_credit, assignment.margin, assignment.limits, assignment.files]
         return cls(
             sheet=sheet,
             name=assignment.name,
             title=assignment.heading,
             total=sheet.total,
             possible=sheet.possible,
-            digest=digest(
-                [msgspec.json.encode([assignment, key.asked]), *contents_of([*content, *sheet.supplied.sources])]
-            ),
+            digest=digest([msgspec.json.encode([marking, key.asked]), *read]),
             students=key.students,
+            dropped=key.dropped,
             marks_file=sheet.folder.marks,
             stated_file=sheet.folder.stated,
             secrets=[sheet.folder.root, *content],
@@ -100,8 +109,14 @@ class SheetPlan(GradingPlan):
             course=sheet.course,
         )
 
-    def marker(self, student: str) -> Marker:
-        return SheetMarker(self.sheet, student, self.codes)
+    def marker(self, student: str, variant: str = "") -> SheetMarker:
+        return SheetMarker(self.sheet.before_redraw(student, variant) if variant else self.sheet, student, self.codes)
+
+    def replaced_variant(self, student: str, notebook: Notebook) -> str:
+        sheet = self.sheet
+        own = [code for code in find_codes(notebook) if self.codes.get(code) == student] if sheet.key.redraws else []
+        kept = [code for code in own if sheet.folder.replaced(student, code).is_dir()]
+        return kept[0] if kept and sheet.key.code(student) not in own else ""
 
     def issued_to(self, student: str) -> bytes:
         file = self.sheet.folder.student_key(student)

@@ -20,15 +20,20 @@ from grader.grading.causes import Causes
 from grader.grading.misplaced import Misplaced
 from grader.grading.written_answers import written_answer
 from grader.intake.codes import find_codes
-from grader.intake.notebook import Notebook, parse
+from grader.intake.notebook import Cell, Notebook, parse
 from grader.results.copying import comparable
+from grader.results.finding import Finding, PartResult, Rubric, short_digest
 from grader.results.holds import Hold
 from grader.results.parts import part_result
-from grader.results.result import PartResult, Result, Rubric
+from grader.run.child.names import set_in_text
 from grader.run.job import Job, Run
 
 _NOTHING_TO_RUN = re.compile(r"\s*(?:grader\.check(?:_all)?\([\w'\"]*\)\s*)?")
 _FLAGGED_DIAGNOSES = {"not_carried", "half_carried", "labels_missing"}
+
+
+def _defines(cell: Cell, variable: str) -> bool:
+    return cell.kind == "code" and variable in cell.source and variable in set_in_text(cell.source)
 
 
 class SheetMarker:
@@ -52,15 +57,14 @@ class SheetMarker:
         }
         functions = {part.variable: (part, part.kind) for part in self.parts if isinstance(part.kind, Function)}
         supplied, limits = self.sheet.supplied.files, assignment.limits
+        issued = {name: data for question in self.questions for name, data in question.files.items()}
         return Job(
             cells={number: source for number, source in sources.items() if not _NOTHING_TO_RUN.fullmatch(source)},
             answers=[part.variable for part in self.parts],
             givens={name: value for question in self.questions for name, value in question.givens.items()},
             calls={variable: part.form.inputs for variable, (part, _) in functions.items()},
             forbidden={variable: list(kind.forbid) for variable, (_, kind) in functions.items() if kind.forbid},
-            files=supplied
-            | files
-            | {name: data for question in self.questions for name, data in question.files.items()},
+            files=supplied | files | issued,
             downloads=self.sheet.supplied.downloads,
             saved=saved_runs(notebook),
             limits=msgspec.structs.replace(limits, disk_mb=limits.disk_mb + (sum(map(len, supplied.values())) >> 20)),
@@ -75,31 +79,34 @@ class SheetMarker:
                 right[part.variable] = [comparable(entries, part.form.places)]
         return right
 
-    def mark(self, notebook: Notebook, run: Run, result: Result) -> None:
+    def mark(self, notebook: Notebook, run: Run, finding: Finding) -> None:
         causes = Causes(notebook, run)
         additions = cache(lambda: Additions(notebook, self._handout()))  # Most notebooks never need it.
-        own_notebook = self._check_origin(notebook, result)
-        result.notes += causes.notes()
-        result.flags += causes.flags()
-        result.missing_packages = causes.missing_packages()
-        result.right = self.right_numbers()
+        own_notebook = self._check_origin(notebook, finding)
+        finding.notes += causes.notes()
+        finding.flags += causes.flags()
+        finding.missing_packages = causes.missing_packages()
+        finding.right = self.right_numbers()
         for question in self.questions:
             edited = [name for name in run.edited if name in question.givens]
             if edited and own_notebook:
-                result.notes.append(
+                finding.notes.append(
                     f"In question {question.number}, {' and '.join(edited)} differs from what you were given. "
                     "Your answers were marked against the data in your handout."
                 )
-            result.parts += self._mark_question(question, additions, run, own_notebook and not edited, result)
-        result.flags += sorted(_FLAGGED_DIAGNOSES & {part.diagnosis for part in result.parts})
-        computed = [part for part in result.parts if not part.written]
-        lost = {part.variable: run.affected.get(part.variable, []) for part in computed if part.score < part.possible}
-        result.holds += holds_for(notebook, run, lost)
-        if any(part.status == "missing" for part in result.parts):
-            self._explain_missing(result, causes, Misplaced(additions(), {part.variable for part in self.parts}))
+            finding.parts += self._mark_question(question, additions, run, own_notebook and not edited, finding)
+        finding.flags += sorted(_FLAGGED_DIAGNOSES & {part.diagnosis for part in finding.parts})
+        computed = [part for part in finding.parts if not part.written]
+        lost = {part.variable: run.affected.get(part.variable, []) for part in computed if part.share < 1}
+        for part, asked in zip(finding.parts, self.parts, strict=True):
+            if isinstance(asked.kind, Function):  # A person may have marked its code.
+                part.unseen = short_digest(repr([c.source for c in notebook.cells if _defines(c, part.variable)]))
+        finding.holds += holds_for(notebook, run, lost)
+        if any(part.status == "missing" for part in finding.parts):
+            self._explain_missing(finding, causes, Misplaced(additions(), {part.variable for part in self.parts}))
 
-    def _explain_missing(self, result: Result, causes: Causes, misplaced: Misplaced) -> None:
-        computed = [part for part in result.parts if not part.written]
+    def _explain_missing(self, finding: Finding, causes: Causes, misplaced: Misplaced) -> None:
+        computed = [part for part in finding.parts if not part.written]
         missing = [part for part in computed if part.status == "missing"]
         for part in missing:
             part.detail = causes.why_missing(part.variable) or misplaced.hint(part.variable)
@@ -107,25 +114,24 @@ class SheetMarker:
             return
         # A failure that is the student's own explains the lack of answers well enough.
         unexplained = [part for part in missing if not causes.why_missing(part.variable)]
-        is_blank = all(part.status == "missing" for part in result.parts)
+        is_blank = all(part.status == "missing" for part in finding.parts)
         has_hints = any(part.detail for part in unexplained)
         if has_hints or (missing and unexplained == missing and misplaced.shows_work(in_text=is_blank)):
-            result.holds.append(Hold("no_answers", parts=[part.variable for part in missing]))
-            result.notes.append("Your notebook shows work, but none of the answers' variables is set.")
+            finding.holds.append(Hold("no_answers", parts=[part.variable for part in missing]))
+            finding.notes.append("Your notebook shows work, but none of the answers' variables is set.")
         elif is_blank and unexplained == missing:
-            result.flags += [] if "other_assignment" in result.flags else ["untouched"]
-            result.notes.append("No answer is filled in. Did you hand in the right file, and save it first?")
+            finding.flags += [] if "other_assignment" in finding.flags else ["untouched"]
+            finding.notes.append("No answer is filled in. Did you hand in the right file, and save it first?")
 
     def _handout(self) -> Notebook:
         sheet = self.sheet
-        file = sheet.folder.handouts / self.student / f"{sheet.key.assignment.name}.ipynb"
-        if file.is_file():
+        if (file := sheet.handout(self.student)).is_file():
             return parse(file.read_bytes())
-        student = next(student for student in sheet.key.students if student.id == self.student)
+        student = next(student for student in sheet.key.everyone if student.id == self.student)
         return parse(handout_of(sheet, student, self.questions, solved=False))
 
     def _mark_question(
-        self, question: Question, additions: Callable[[], Additions], run: Run, own_givens: bool, result: Result
+        self, question: Question, additions: Callable[[], Additions], run: Run, own_givens: bool, finding: Finding
     ) -> list[PartResult]:
         raws = {name: self._raw(question, part, additions, run) for name, part in question.parts.items()}
         policy = self.sheet.key.assignment
@@ -138,19 +144,19 @@ class SheetMarker:
             classmates=self.sheet.classmates(self.student, question.number),
         )
         if any(verdict.unexplained for verdict in verdicts.values()) and question.givens.keys() & set(run.edited):
-            result.flags.append("edited_givens")
+            finding.flags.append("edited_givens")
         marked = []
         for name, part in question.parts.items():
             verdict = verdicts[name]
             marked.append(
                 part_result(question.name, part, verdict, raws[name], self.sheet.possible[question.name, name])
             )
-            if verdict.status == "correct" and part.variable in result.right:
+            if verdict.status == "correct" and part.variable in finding.right:
                 # A copier gets this student's own rounding.
                 as_given = comparable(verdict.answer, part.form.places)
-                result.right[part.variable] = sorted({*result.right[part.variable], as_given})
+                finding.right[part.variable] = sorted({*finding.right[part.variable], as_given})
             if part.written:
-                result.rubrics[part.variable] = Rubric(part.prompt, part.solution)
+                finding.rubrics[part.variable] = Rubric(part.prompt, part.solution)
         return marked
 
     def _raw(self, question: Question, part: Part, additions: Callable[[], Additions], run: Run) -> Any:
@@ -163,24 +169,28 @@ class SheetMarker:
         # Only the calls can say what a function returned.
         return {"found": "a dict"} if isinstance(raw, dict) and "returned" in raw else raw
 
-    def _check_origin(self, notebook: Notebook, result: Result) -> bool:
+    def _check_origin(self, notebook: Notebook, finding: Finding) -> bool:
         """Flags a notebook that is not this student's handout. False if its numbers are another's."""
         key, codes = self.sheet.key, find_codes(notebook)
         owners = {self.codes.get(code) for code in codes}
         stamp = notebook.metadata.get("covary")
         named = stamp.get("assignment") if isinstance(stamp, dict) else None
         if key.code(self.student) in codes:
-            result.flags += ["classmates_variant"] if owners - {self.student, None} else []
+            finding.flags += ["classmates_variant"] if owners - {self.student, None} else []
+            if finding.variant:
+                finding.flags.append("replaced_variant")
+                finding.notes.append("You were given a new notebook. This earlier one was marked on its own numbers.")
             return True
         mentions_a_part = any(part.variable in cell.source for cell in notebook.cells for part in self.parts)
         if owners - {self.student, None}:
             flag, what = "classmates_variant", "was issued to somebody else"
         elif self.student in owners:
             flag, what = "replaced_variant", "has been replaced by a new one"
+            finding.holds.append(Hold("variant_lost"))
         elif codes or named not in (None, key.assignment.name) or not mentions_a_part:
             flag, what = "other_assignment", "does not seem to be the one for this assignment"
         else:
             return True
-        result.flags.append(flag)
-        result.notes.append(f"This notebook {what}. It was marked against your own numbers.")
+        finding.flags.append(flag)
+        finding.notes.append(f"This notebook {what}. It was marked against your own numbers.")
         return False

@@ -1,22 +1,25 @@
-"""Grading one student: read, run, mark, apply a person's marks and the policy, and write the feedback."""
+"""Grading one student: bring the finding up to date, score it, and write the feedback."""
 
 import traceback
 from dataclasses import dataclass
 
 import msgspec
 
-from grader.course.roster import Student
 from grader.errors import InputError
 from grader.files import write
 from grader.grading.plan import GradingPlan, Marker, digest
-from grader.intake.collect import Submission, Upload
+from grader.intake.collect import Submission
 from grader.intake.notebook import Unreadable, parse
 from grader.names import safe_name
+from grader.people import Student
 from grader.report.feedback import feedback_page
-from grader.results.lateness import apply_lateness
-from grader.results.marks import Mark, apply_marks
-from grader.results.records import FORMAT, Change, GradedFolder, Record, change_between, follow_marks
-from grader.results.result import Result
+from grader.results.changes import Change, Shown, change_between
+from grader.results.finding import Finding
+from grader.results.folder import GradedFolder
+from grader.results.lateness import HandIn
+from grader.results.marks import Mark
+from grader.results.records import FORMAT, Record
+from grader.results.scoring import Rules, score
 from grader.run.job import Runner, RunnerError
 
 
@@ -36,6 +39,7 @@ class Outcome:
 @dataclass(frozen=True)
 class StudentGrader:
     plan: GradingPlan
+    rules: Rules
     folder: GradedFolder
     engine: str  # A digest of Covary's code.
     machine: str  # A digest of the code and the Python that run notebooks.
@@ -44,88 +48,95 @@ class StudentGrader:
     rerun: bool
     whole_class: bool  # Whether absent students' numbers are worth working out, to recognise copies of them.
 
-    def grade(self, runner: Runner, task: Task) -> Outcome:
-        student, folder = task.student.id, self.folder
-        new = Record(FORMAT, self._blank(task), round=self.round)
-        upload = self._read(task, new)
-        new.inputs = self._inputs(task, new)
-        old = folder.record(student)
-        # Changes are reported once, by the first grading that runs to its end.
-        new.changes = list(old.changes) if old and old.round == self.round else []
-        has_page = task.submission is not None or self.solutions or bool(task.marks)
-        unchanged = old and old.inputs == new.inputs and old.data == self.plan.digests_of(old.data)
-        if unchanged and not self.rerun and folder.page(student).exists() == has_page:
-            return Outcome(student, new.changes)
-
-        marker = self.plan.marker(student)
-        if upload:
-            self._examine(runner, marker, upload, new, old)
-        if not new.result.right and self.whole_class:
-            new.result.right = marker.right_numbers()
-        self._finish(task, new.result)
-        new.result.flags += ["changed_since_marked"] if follow_marks(old, new) else []
-        if old and (change := change_between(old, new)):
-            new.changes.append(change)
-        if has_page:
-            plan = self.plan
-            page = feedback_page(new.result, marker.questions, plan.title, self.solutions, plan.course)
-            write(folder.page(student), page)
+    def grade(self, runner: Runner | None, task: Task) -> Outcome:
+        """With no runner, the finding on record stands. `is_current` says whether it may."""
+        student, old = task.student.id, self.folder.record(task.student.id)
+        marker = None
+        if old and self._stands(old, task, runner):
+            record = msgspec.structs.replace(old, name=task.student.name, noted={})
         else:
-            folder.page(student).unlink(missing_ok=True)
-        new.data = self.plan.digests_of(self.plan.data_files())
-        folder.write_record(new)
-        return Outcome(student, new.changes)
+            record = Record(FORMAT, task.student.name, Finding("absent", self.plan.total))
+            marker = self._find(runner, task, record, old)
+        if given := task.submission:
+            record.hand_in = HandIn(given.file, given.submitted, given.late, given.flags, given.platform)
+        # Changes are reported once, by the first grading that runs to its end.
+        record.changes = list(old.changes) if old and old.round == self.round else []
+        self._publish(task, record, old, marker)
+        if record != old:
+            record.round = self.round
+            self.folder.write_record(student, record)
+        return Outcome(student, record.changes)
 
-    def _blank(self, task: Task) -> Result:
-        result = Result(task.student.id, task.student.name, "absent", self.plan.total)
-        if submission := task.submission:
-            result.file, result.platform, result.submitted = submission.file, submission.platform, submission.submitted
-            result.flags = list(submission.flags)
-        return result
+    def is_current(self, record: Record, task: Task) -> bool:
+        """Whether the finding is of this submission, under the exercises and the marking rules as they are."""
+        return record.basis == self._basis(task) and record.data == self.plan.digests_of(record.data)
 
-    def _read(self, task: Task, record: Record) -> Upload | None:
+    def _stands(self, record: Record, task: Task, runner: Runner | None) -> bool:
+        if record.is_inherited:  # It is all that is left of that submission, until the file comes again.
+            return task.submission is None
+        made_now = record.engine == self._engine and not self.rerun
+        return self.is_current(record, task) and (made_now or runner is None)
+
+    @property
+    def _engine(self) -> str:
+        return digest([msgspec.json.encode([self.engine, self.machine, self.plan.settings, self.whole_class])])
+
+    def _basis(self, task: Task) -> str:
+        submission = task.submission.digest if task.submission else ""
+        return digest([self.plan.digest.encode(), submission.encode(), self.plan.issued_to(task.student.id)])
+
+    def _find(self, runner: Runner | None, task: Task, record: Record, old: Record | None) -> Marker:
+        """Fills in the record. Whatever goes wrong here affects this student's row alone."""
+        finding, marker = record.finding, self.plan.marker(task.student.id)
+        record.basis, record.engine = self._basis(task), self._engine
         try:
-            upload = task.submission.read() if task.submission else None
-        except Unreadable as error:
-            record.result.status, record.result.problem = "unreadable", str(error)
-            return None
-        if upload:
-            files = (piece for name, data in sorted(upload.files.items()) for piece in (name.encode(), data))
-            record.notebook = digest([upload.notebook, *files])
-        return upload
-
-    def _inputs(self, task: Task, record: Record) -> str:
-        late = task.submission and task.submission.late
-        settings = [self.engine, self.machine, self.plan.digest, self.solutions, self.whole_class]
-        own = [record.result, record.notebook, task.marks, late]
-        return digest([msgspec.json.encode([settings, own]), self.plan.issued_to(task.student.id)])
-
-    def _examine(self, runner: Runner, marker: Marker, upload: Upload, new: Record, old: Record | None) -> None:
-        """Whatever goes wrong here affects this student's row alone."""
-        result = new.result
-        try:
-            notebook = parse(upload.notebook)
-            own = {safe_name(result.file.rpartition("/")[2]): upload.notebook} if self.plan.keeps_notebook else {}
-            job = marker.job(notebook, upload.files | own)
-            new.job = digest([self.machine.encode(), msgspec.msgpack.encode(job)])
-            earlier = old.run if old and old.job == new.job and not self.rerun else None
-            new.run = earlier or runner.run(job)
-            marker.mark(notebook, new.run, result)
-            result.status = "graded"
+            if task.submission and runner:
+                marker = self._examine(runner, task, record, old)
         except InputError:
             raise
         except Unreadable as error:
-            result.status, result.problem, result.parts = "unreadable", str(error), []
+            record.finding = Finding("unreadable", finding.possible, problem=str(error), notebook=finding.notebook)
         except Exception as error:
             where = traceback.extract_tb(error.__traceback__)[-1]
             cause = str(error) if isinstance(error, RunnerError) else f"{error!r} in {where.name}, line {where.lineno}"
-            result.status, result.problem, result.parts, result.holds = "failed", cause, [], []
-        if result.status == "failed" or result.missing_packages or any(hold.may_pass for hold in result.holds):
-            new.inputs = new.job = ""  # The machine may have been put right by next time.
+            record.finding = Finding("failed", finding.possible, problem=cause, notebook=finding.notebook)
+        finding = record.finding
+        if finding.status == "failed" or finding.missing_packages or any(hold.may_pass for hold in finding.holds):
+            record.engine = record.job = ""  # The machine may have been put right by next time.
+        if not finding.right and self.whole_class:
+            finding.right = marker.right_numbers()
+        record.data = self.plan.digests_of(self.plan.data_files())
+        return marker
 
-    def _finish(self, task: Task, result: Result) -> None:
-        apply_marks(result, task.marks)
-        if self.plan.late and task.submission:
-            apply_lateness(result, self.plan.late, task.submission.submitted, task.submission.late)
-        waiting = {"held": result.holds, "pending": result.pending}
-        result.flags = list(dict.fromkeys([*result.flags, *(flag for flag, waits in waiting.items() if waits)]))
+    def _examine(self, runner: Runner, task: Task, record: Record, old: Record | None) -> Marker:
+        assert task.submission
+        finding = record.finding
+        finding.notebook = task.submission.digest  # For one that cannot be read.
+        upload = task.submission.read()
+        files = (piece for name, data in sorted(upload.files.items()) for piece in (name.encode(), data))
+        finding.notebook = digest([upload.notebook, *files])
+        notebook = parse(upload.notebook)
+        finding.variant = self.plan.replaced_variant(task.student.id, notebook)
+        marker = self.plan.marker(task.student.id, finding.variant)
+        own = {safe_name(task.submission.file.rpartition("/")[2]): upload.notebook} if self.plan.keeps_notebook else {}
+        job = marker.job(notebook, upload.files | own)
+        record.job = digest([self.machine.encode(), msgspec.msgpack.encode(job)])
+        earlier = old.run if old and old.job == record.job and not self.rerun else None
+        record.run = earlier or runner.run(job)
+        marker.mark(notebook, record.run, finding)
+        finding.status = "graded"
+        return marker
+
+    def _publish(self, task: Task, record: Record, old: Record | None, marker: Marker | None) -> None:
+        plan, student, file = self.plan, task.student.id, self.folder.page(task.student.id)
+        result = score(student, record.name, record.finding, record.hand_in, task.marks, self.rules)
+        record.shown = Shown.of(result)
+        if old and old.shown and (change := change_between(old.shown, result)):
+            record.changes.append(change)
+        shows = [result, plan.title, plan.digest, self.solutions, self.engine, record.basis]
+        record.page = digest([msgspec.json.encode(shows)])
+        if not (record.hand_in or self.solutions or any(mark.student == student for mark in task.marks)):
+            file.unlink(missing_ok=True)
+        elif not (old and old.page == record.page and file.exists()):
+            questions = (marker or plan.marker(student, result.variant)).questions
+            write(file, feedback_page(result, questions, plan.title, self.solutions, plan.course))

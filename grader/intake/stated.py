@@ -12,14 +12,13 @@ from grader.intake.items import Item, counting
 from grader.names import safe_name
 from grader.people import Directory, Match
 from grader.platforms.base import Sender
-from grader.tables import has_headings, read_table
+from grader.tables import has_headings, read_table, tables_like
 from grader.times import read_time
 
 NOBODY = "-"  # As the student: leave this file out.
 _FILE = ("file", "file name")
 _STUDENT = ("student", "student id", "id")
 _SUBMITTED = ("submitted", "submitted at", "time")
-_TABLES = (".csv", ".xlsx", ".tsv", ".txt", ".xls", ".ods", ".numbers")  # The last three are refused by name.
 
 
 class Statement(NamedTuple):
@@ -29,15 +28,9 @@ class Statement(NamedTuple):
     submitted: datetime | None
 
 
-def stated_tables(path: Path) -> list[Path]:
-    """`files.csv`, and any table beside it whose name starts alike, such as `files.xlsx`."""
-    beside = sorted(path.parent.iterdir()) if path.parent.is_dir() else []
-    return [p for p in beside if p.name.lower().startswith(path.stem.lower()) and p.suffix.lower() in _TABLES]
-
-
 def read_stated(path: Path | None, directory: Directory) -> list[Statement]:
     statements: dict[tuple[str, str], Statement] = {}
-    for table in stated_tables(path) if path else ():
+    for table in tables_like(path) if path else ():
         for statement in _statements(table, directory):
             where, file, student, _ = statement
             earlier = statements.setdefault((file, "" if file else student), statement)

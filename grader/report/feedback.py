@@ -12,7 +12,7 @@ from grader.results.result import Result
 from grader.templating import render
 
 # Jupyter strips style sheets and MathML from a notebook that it does not trust, but keeps plain styles and draws TeX.
-_TONES = {"correct": "#2e8b4a", "carried": "#2f7fc1", "wrong": "#d0433b"}
+_TONES = {"correct": "#2e8b4a", "carried": "#2f7fc1", "wrong": "#d0433b", "partial": "#d0433b"}
 _TONES |= {"missing": "#8a93a5", "unreadable": "#c08a00", "pending": "#c08a00"}
 _NOTEBOOK_STYLES = {
     **{

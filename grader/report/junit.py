@@ -8,7 +8,7 @@ from xml.sax.saxutils import quoteattr
 from grader.results.result import Result
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_OF_PART = {"wrong": "failure", "missing": "failure", "unreadable": "failure", "pending": "skipped"}
+_OF_PART = dict.fromkeys(("wrong", "partial", "missing", "unreadable"), "failure") | {"pending": "skipped"}
 _OF_SUBMISSION = {"absent": "skipped", "unreadable": "error", "failed": "error"}
 
 

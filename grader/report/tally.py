@@ -58,6 +58,7 @@ class Tally:
         self.flags: Counter[str] = Counter()
         self.packages: Counter[str] = Counter()
         self.held: dict[tuple[str, str], list[str]] = defaultdict(list)  # Students, by cause and subject.
+        self.changed_since_marked: list[str] = []
         self.slips: Counter[tuple[str, str]] = Counter()  # Students, by (question, diagnosis).
         self.advice: dict[tuple[str, str], tuple[str, str]] = {}  # The first student who got it, and its words.
         self.personal: set[tuple[str, str]] = set()  # Slips whose advice differs between students.
@@ -73,6 +74,7 @@ class Tally:
         self.packages.update(result.missing_packages)
         if result.status == "failed":
             self.failures.append((result.student, result.problem))
+        self.changed_since_marked += [result.student] * ("changed_since_marked" in result.flags)
         for hold in result.holds:
             self.held[hold.cause, hold.subject].append(result.student)
         if result.holds:

@@ -5,7 +5,7 @@ FLAGS = {
     "pending": "A written answer waits for a person, so the score is not final.",
     "copy_evidence": "Several wrong answers are right for one classmate's numbers.",
     "classmates_variant": "The notebook shows a classmate's variant code. It was marked against this student's key.",
-    "replaced_variant": "The notebook is from before this student's redraw. It was marked against the new numbers.",
+    "replaced_variant": "The notebook is from before this student's redraw. It was marked on its own numbers.",
     "other_assignment": "The notebook seems to be for another assignment.",
     "untouched": "No answer was filled in.",
     "edited_givens": "The given data were changed and an answer is off, so nothing was carried from that answer.",
@@ -30,6 +30,6 @@ FLAGS = {
     "late_time_unknown": "The platform says late, but gives no time.",
     "time_unknown": "No hand-in time is known, so there is no penalty.",
     "total_overridden": "The marks file sets the total.",
-    "changed_since_marked": "An answer has changed since the marks file gave it its score, which still applies.",
+    "changed_since_marked": "An answer has changed since a person marked it, so it waits again.",
     "marks_not_applied": "The marks file has marks for work that was not graded.",
 }

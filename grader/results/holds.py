@@ -31,6 +31,16 @@ _CAUSES = {
         "had questions that Otter leaves to a person",
         "Grade again with the points of each, as in `--manual-points 2,3`, or with 0 if you mark them elsewhere.",
     ),
+    "changed": (
+        "",
+        "changed an answer after a person had marked it",
+        "Look at it again, then edit the score or the comment in the marks file.",
+    ),
+    "variant_lost": (
+        "",
+        "answered a replaced variant that private/replaced no longer has",
+        "Restore that folder and grade with --rerun, or set the total in the marks file.",
+    ),
     "no_answers": ("", "showed work, but set no answer", _LOOK),
 }
 

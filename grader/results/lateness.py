@@ -3,8 +3,20 @@
 import math
 from datetime import datetime, timedelta
 
+from msgspec import Struct
+
 from grader.course.late import Late
 from grader.results.result import Result
+
+
+class HandIn(Struct, omit_defaults=True):
+    """When and how a submission came, as its download says."""
+
+    file: str
+    submitted: datetime | None = None
+    late: bool | None = None  # Where the platform says this much, and gives no time.
+    flags: list[str] = []
+    platform: dict[str, str] = {}  # What the platform needs to take feedback back.
 
 
 def apply_lateness(result: Result, late: Late, submitted: datetime | None, marked_late: bool | None) -> None:

@@ -1,98 +1,138 @@
-"""A person's marks and comments: one plain file that every regrade applies again."""
+"""People's marks and comments, as they type them: plain tables that every grading applies again."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from grader.course.roster import not_on_roster
 from grader.errors import InputError
 from grader.numerals import read_number
-from grader.results.result import Result
 from grader.tables import has_headings, read_table
 
 HEADER = ("student", "question", "part", "score", "comment")
+EVERYONE = "*"
+ROUNDING = 0.005  # A third of a point may be typed as 0.33, and two thirds as 0.67.
+
+Place = tuple[str, str]  # A question and a part. Both are empty for the total.
+Word = Literal["", "release", "drop", "full"]
+
 _STUDENT = ("student", "student id", "id")
-_ROUNDING = 0.005  # A third of a point may be typed as 0.33, and two thirds as 0.67.
+_COLUMNS = (_STUDENT, ["question"], ["part"], ["score"], ["comment", "comments"], ["out of"])
+_OUT_OF = re.compile(r"/|(?: out)? of ")  # A spreadsheet would turn 1/2 into a date.
+_WORDS: dict[str, Word] = {
+    "release": "release",
+    "released": "release",
+    "drop": "drop",
+    "dropped": "drop",
+    "full": "full",
+}
 
 
-class Mark(Struct, frozen=True, omit_defaults=True):
-    question: str = ""  # Empty, as is the part, for the total.
-    part: str = ""
+class Mark(Struct, frozen=True):
+    student: str
+    question: str = ""
+    part: str = ""  # Empty for a whole question, which only a row for everyone can address.
     score: float | None = None
     comment: str = ""
-    releases: bool = False  # A held score may stand as it is.
+    word: Word = ""  # Typed in place of a score.
+    out_of: float | None = None
+    notebook: str | None = None  # A digest of the submission that it was given for. None if that is not known.
+    answer: str = ""  # The fingerprint of the part's answer there.
+    file: Path = Path()
+    line: int = 0
+
+    @property
+    def place(self) -> Place:
+        return self.question, self.part
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}, line {self.line}"
+
+    @property
+    def decides(self) -> bool:
+        return self.score is not None or bool(self.word)
+
+    @property
+    def share(self) -> float | None:
+        if self.score is None or self.out_of is None:
+            return 1.0 if self.word == "full" else None
+        return 1.0 if self.score >= self.out_of - (ROUNDING if self.score else 0) else self.score / self.out_of
+
+    def covers(self, place: Place) -> bool:
+        return self.question in ("", place[0]) and self.part in ("", place[1])
 
 
-def read_marks(
-    path: Path, students: Collection[str], possible: Mapping[tuple[str, str], float], total: float | None = None
-) -> dict[str, list[Mark]]:
-    """By student id. `possible` holds the points of each (question, part), which `total` may scale."""
-    if not path.exists():
-        return {}
-    table = read_table(path, has_headings(_STUDENT, ["score"]), f"the columns {','.join(HEADER)}")
-    columns = [table.column(*names) for names in (_STUDENT, ["question"], ["part"], ["score"], ["comment", "comments"])]
+def read_marks(files: Iterable[Path], students: Collection[str], places: Collection[Place]) -> list[Mark]:
+    """Every row that says something. What a score is out of is known only where its row says so."""
+    return [mark for file in files for mark in _read(file, students, places)]
+
+
+def merged(marks: Iterable[Mark]) -> list[Mark]:
+    """One for each student and place."""
+    found: dict[tuple[str, Place], Mark] = {}
+    for mark in marks:
+        earlier = found.setdefault((mark.student, mark.place), mark)
+        deciding = [each for each in (earlier, mark) if each.decides]
+        sizes = {each.out_of for each in deciding} - {None}
+        # Two markers may both have something to say.
+        comments = list(dict.fromkeys(filter(None, [*earlier.comment.split("\n\n"), *mark.comment.split("\n\n")])))
+        if len({(each.score, each.word) for each in deciding}) > 1 or len(sizes) > 1:
+            raise InputError(f"{mark.where}: {earlier.where} marks the same work differently. Keep one of the two.")
+        kept = deciding[0] if deciding else earlier
+        found[mark.student, mark.place] = replace(kept, comment="\n\n".join(comments), out_of=next(iter(sizes), None))
+    return list(found.values())
+
+
+def _read(file: Path, students: Collection[str], places: Collection[Place]) -> Iterator[Mark]:
+    table = read_table(file, has_headings(_STUDENT, ["score"]), f"the columns {','.join(HEADER)}")
+    columns = [table.column(*names) for names in _COLUMNS]
     if None in columns[1:3]:  # Or a misspelt heading would turn marks for parts into totals.
-        raise InputError(f"{path}: expected the columns {','.join(HEADER)}.")
-    ids = {student.casefold(): student for student in students}
-    points = {**possible, ("", ""): sum(possible.values()) if total is None else total}
-    marks: defaultdict[str, dict[tuple[str, str], tuple[int, Mark]]] = defaultdict(dict)
+        raise InputError(f"{file}: expected the columns {','.join(HEADER)}.")
+    ids = dict.fromkeys((EVERYONE, "all", "everyone"), EVERYONE) | {student.casefold(): student for student in students}
+    questions: dict[str, list[str]] = {}
+    for question, part in places:
+        questions.setdefault(question, []).append(part)
     for row in table.rows:
-        student, question, part, score, comment = map(row.get, columns)
+        typed_id, question, part, score, comment, out_of = map(row.get, columns)
         if not score and not comment:
             continue
         try:
-            if student.casefold() not in ids:
-                raise ValueError(not_on_roster(student, students))
+            if (student := ids.get(typed_id.casefold())) is None:
+                raise ValueError(not_on_roster(typed_id, students))
             if table.separator == "," and score.isdigit() and comment.isdigit():
                 raise ValueError(f"is the score {score},{comment}? Write {score}.{comment}, or a comment in words.")
-            place = _place(question, part, possible)
-            releases = score.casefold() in ("release", "released")
-            mark = Mark(*place, _score(score, points[place]) if score and not releases else None, comment, releases)
-            own = marks[ids[student.casefold()]]
-            own[place] = row.line, _merged(*own[place], mark) if place in own else mark
+            word = _WORDS.get(score.casefold(), "")
+            place = _place(question, part, questions, whole=student == EVERYONE and (bool(word) or not score))
+            _check_scope(student, place, score, word)
+            score, stated = [*_OUT_OF.split("" if word else score, maxsplit=1), ""][:2]
+            numbers = [_number(text) if text else None for text in (score, stated or out_of)]
         except ValueError as error:
             raise table.error(row, str(error)) from error
-    return {student: [mark for _, mark in own.values()] for student, own in marks.items()}
+        yield Mark(student, *place, numbers[0], comment, word, numbers[1], file=file, line=row.line)
 
 
-def apply_marks(result: Result, marks: Iterable[Mark]) -> None:
-    """Comes before lateness, which is taken from the score that this leaves."""
-    parts = {(part.question, part.part): part for part in result.parts if result.status == "graded"}
-    settled = set()
-    for mark in marks:
-        if mark.releases or mark.score is not None:
-            settled |= {
-                part.variable
-                for place, part in parts.items()
-                if mark.question == "" or place == (mark.question, mark.part)
-            }
-        if not mark.question:
-            result.comment = mark.comment
-            if mark.score is not None:
-                result.override, result.status = mark.score, "graded"
-                result.flags.append("total_overridden")
-        elif part := parts.get((mark.question, mark.part)):
-            part.comment = mark.comment
-            if mark.score is not None:
-                part.score, part.by_person = mark.score, True
-                part.status = "correct" if mark.score >= part.possible else "wrong"
-        elif "marks_not_applied" not in result.flags:
-            result.flags.append("marks_not_applied")
-    result.holds = [hold for hold in result.holds if not settled.issuperset(hold.parts)]
+def _check_scope(student: str, place: Place, score: str, word: Word) -> None:
+    if word == "drop" and (student != EVERYONE or not place[0]):
+        raise ValueError(f"a part or question can be dropped only for the whole class, with {EVERYONE} as the student.")
+    if student == EVERYONE and not place[0] and score and word != "release":
+        raise ValueError("a row for the whole class needs a question.")
 
 
-def _place(question: str, part: str, possible: Mapping[tuple[str, str], float]) -> tuple[str, str]:
+def _place(question: str, part: str, questions: Mapping[str, list[str]], whole: bool) -> Place:
+    """With `whole`, a question needs no part."""
     if not question and not part:
         return "", ""
     name = "q" + question.casefold().removeprefix("question").removeprefix("q").strip()
-    name = question if any(owner == question for owner, _ in possible) else name  # Otter's tests have any name.
-    parts = [known for owner, known in possible if owner == name]
-    if not parts:
-        questions = ", ".join(dict.fromkeys(owner for owner, _ in possible))
-        raise ValueError(f"there is no question {question!r}. The questions are {questions}.")
-    if part in parts:
+    name = question if question in questions else name  # Otter's tests have any name.
+    if name not in questions:
+        raise ValueError(f"there is no question {question!r}. The questions are {', '.join(questions)}.")
+    parts = questions[name]
+    if part in parts or (whole and not part):
         return name, part
     fits = [known for known in parts if known.casefold() == part.casefold().removeprefix(f"{name}_") or not part]
     if len(fits) != 1:
@@ -100,23 +140,9 @@ def _place(question: str, part: str, possible: Mapping[tuple[str, str], float]) 
     return name, fits[0]
 
 
-def _score(text: str, most: float) -> float:
-    readings = {value for mark in ".," if (value := read_number(text, mark)) is not None}
-    if not readings:
-        raise ValueError(f"the score {text!r} is not a number.")
-    in_range = [value for value in readings if 0 <= value <= most + _ROUNDING]
-    if not in_range:
-        raise ValueError(f"the score {text} is not between 0 and {most:g}.")
-    if len(in_range) > 1:
-        raise ValueError(f"the score {text} can be read in two ways. Write it without a thousands separator.")
-    return most if in_range[0] and abs(in_range[0] - most) < _ROUNDING else min(in_range[0], most)
-
-
-def _merged(line: int, earlier: Mark, later: Mark) -> Mark:
-    scores = {earlier.score, later.score} - {None}
-    comments = {earlier.comment, later.comment} - {""}
-    if len(scores) > 1 or len(comments) > 1:
-        raise ValueError(f"line {line} marks the same work differently. Keep one of the two.")
-    return Mark(
-        later.question, later.part, next(iter(scores), None), "".join(comments), earlier.releases or later.releases
-    )
+def _number(text: str) -> float:
+    """No score has a thousands separator, so either mark is the decimal one."""
+    value = read_number(text.strip(), "," if "," in text else ".")
+    if value is None:
+        raise ValueError(f"the score {text!r} is not a number, nor one of {', '.join(sorted(set(_WORDS.values())))}.")
+    return value

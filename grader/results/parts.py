@@ -8,7 +8,7 @@ from grader.core.reading import describe, grid_in
 from grader.core.verdict import ADVICE, Verdict
 from grader.course.question import Part
 from grader.results.copying import comparable
-from grader.results.result import PartResult
+from grader.results.finding import PartResult, short_digest
 
 MOST_SHOWN = 300  # Characters of an answer.
 
@@ -16,6 +16,7 @@ MOST_SHOWN = 300  # Characters of an answer.
 def part_result(question: str, part: Part, verdict: Verdict, raw: Any, possible: float) -> PartResult:
     result = PartResult(question, part.name, verdict.status, round(verdict.credit * possible, 6), round(possible, 6))
     result.diagnosis, result.detail, result.written = verdict.diagnosis, verdict.detail, part.written
+    result.credit = None if possible and verdict.credit in (0, 1) else verdict.credit
     if verdict.declared:
         result.advice = part.prose.slip(verdict.diagnosis, part.name)
     elif verdict.diagnosis:
@@ -26,6 +27,8 @@ def part_result(question: str, part: Part, verdict: Verdict, raw: Any, possible:
         result.answer = verdict.answer
     elif verdict.status != "missing":
         result.answer = "a function" if isinstance(part.kind, Function) and verdict.answer else _shown(raw)
+    if result.answer.endswith("…") and not part.written:
+        result.unseen = short_digest(repr(raw))
     if isinstance(part.kind, Numeric) and verdict.unexplained:
         result.unexplained = comparable(verdict.answer, part.form.places)
     return result

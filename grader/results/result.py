@@ -1,61 +1,20 @@
-"""The plain records that marking produces and every report reads."""
+"""A student's score as it stands, which `scoring.score` works out and every page and export reads."""
 
 from datetime import datetime
-from typing import Literal
 
-from msgspec import Struct
+from msgspec import field
 
-from grader.core.verdict import PartStatus
-from grader.results.holds import Hold
-
-Status = Literal["graded", "absent", "unreadable", "failed"]
+from grader.results.finding import Finding
 
 
-class PartResult(Struct, omit_defaults=True):
-    question: str  # "q1"
-    part: str  # "var_x"
-    status: PartStatus
-    score: float
-    possible: float
-    diagnosis: str = ""  # A slip's name, or one of the engine's own, such as "too_few_decimals".
-    advice: str = ""  # Markdown with maths, from the exercise or the engine. Never a student's text.
-    detail: str = ""  # Plain text that may quote the student's values and errors.
-    answer: str = ""  # Plain text: what the student gave.
-    unexplained: str = ""  # A wrong number or list that no slip or earlier answer explains, as `copying` compares it.
-    written: bool = False  # A written answer, which a person marks.
-    comment: str = ""  # Plain text from a person.
-    by_person: bool = False  # The score was set in the marks file.
+class Result(Finding, kw_only=True, omit_defaults=True):
+    """The finding at today's points, with people's marks and lateness applied."""
 
-    @property
-    def variable(self) -> str:
-        return f"{self.question}_{self.part}"
-
-
-class Rubric(Struct):
-    """What a person needs beside a written answer, in this student's numbers. Both are Markdown."""
-
-    prompt: str
-    model: str
-
-
-class Result(Struct, omit_defaults=True):
     student: str
-    name: str
-    status: Status
-    possible: float
-    parts: list[PartResult] = []
-    flags: list[str] = []  # Short snake_case words for the instructor, explained in `flags.py`.
-    notes: list[str] = []  # Plain text for the student.
-    problem: str = ""  # Why the status is "unreadable" or "failed".
-    missing_packages: list[str] = []
-    holds: list[Hold] = []  # Why marks that were lost may not be the student's fault.
-    right: dict[str, list[str]] = {}  # The right numbers of each variable, as `copying` compares them.
-    rubrics: dict[str, Rubric] = {}  # By variable.
-    file: str = ""  # The submission's name within the download.
-    platform: dict[str, str] = {}  # What the platform needs to take feedback back.
+    name: str = ""
+    file: str = ""  # The submission's name within its download.
+    platform: dict[str, str] = field(default_factory=dict)  # What the platform needs to take feedback back.
     submitted: datetime | None = None
-    scale: float = 1.0  # What one point of a part adds to the total. Written parts are outside this and the next.
-    pass_share: float | None = None  # If set, this share of the parts' points earns everything, and less nothing.
     penalty: float = 0.0  # Points taken off for lateness.
     override: float | None = None  # A total set by a person, which replaces the sum and the penalty.
     comment: str = ""  # Plain text from a person, on the whole submission.
@@ -89,5 +48,5 @@ class Result(Struct, omit_defaults=True):
 
     @property
     def pending(self) -> bool:
-        """Whether the score still waits for a person."""
-        return self.override is None and any(part.status == "pending" for part in self.parts)
+        """Whether a written answer that counts still waits for a person."""
+        return self.override is None and any(part.status == "pending" and part.possible for part in self.parts)

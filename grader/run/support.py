@@ -1,5 +1,9 @@
 """Whether this machine can confine notebooks."""
 
+import subprocess
+import sys
+
+from grader.errors import InputError
 from grader.run import confine
 from grader.run.job import RunnerError
 from grader.run.local import LocalRunner, NotConfined
@@ -21,6 +25,21 @@ def try_sandbox(setup: Setup) -> str:
     except RunnerError as error:
         return str(error)
     return ""
+
+
+def check_machine(setup: Setup) -> None:
+    if setup.python != sys.executable:
+        _check_python(setup)
+    if setup.sandbox:
+        require_sandbox(setup)
+
+
+def _check_python(setup: Setup) -> None:
+    probe = "import sys, numpy, pandas, IPython; assert sys.version_info >= (3, 10), 'Python 3.10 or later is needed'"
+    tried = subprocess.run([setup.python, "-I", "-c", probe], capture_output=True, text=True, stdin=subprocess.DEVNULL)
+    if tried.returncode:
+        cause = tried.stderr.strip().rpartition("\n")[2]
+        raise InputError(f"{setup.python}: cannot run notebooks ({cause}). It needs numpy, pandas and ipython.")
 
 
 def require_sandbox(setup: Setup) -> None:

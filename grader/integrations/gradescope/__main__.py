@@ -6,7 +6,6 @@ import sys
 import tempfile
 import time
 import traceback
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -16,21 +15,21 @@ from msgspec import Struct
 from grader.course.roster import Student
 from grader.course.sheet import Sheet
 from grader.files import read_stored, write
-from grader.grading.batch import Batch, Options
+from grader.grading.batch import Options, grading
 from grader.grading.plan import SheetPlan
-from grader.grading.sheet_marker import SheetMarker
 from grader.intake.collect import owners_in
 from grader.intake.notebook import Unreadable
 from grader.integrations.gradescope import results
 from grader.integrations.gradescope.settings import COURSE, FORMAT, SETTINGS, SHEET, Settings
 from grader.people import Directory
-from grader.results.lateness import apply_lateness
+from grader.results.scoring import score
 from grader.run.job import Job
 from grader.run.local import LocalRunner
 from grader.run.setup import Setup
 from grader.run.support import sandbox_problem
 
 NOBODY = 65534
+OWN_MB = 400  # What Covary and a notebook's libraries take of the container's memory.
 
 
 class User(Struct):
@@ -67,26 +66,29 @@ def _grade(root: Path, work: Path) -> results.Entry:
     settings = read_stored(root / "source" / SETTINGS, Settings, FORMAT)
     metadata = msgspec.json.decode((root / "submission_metadata.json").read_bytes(), type=Metadata)
     sheet = Sheet.open(root / "source" / SHEET, root / "source" / COURSE)
+    limits = sheet.key.assignment.limits
+    # The container's own limit would end the whole autograder, and say nothing.
+    memory_mb = min(limits.memory_mb, settings.container_mb - OWN_MB)
+    sheet.key.assignment.limits = msgspec.structs.replace(limits, memory_mb=memory_mb)
     plan = SheetPlan.of(sheet)
     student = _submitter(metadata, plan, root / "submission")
     shutil.copytree(root / "submission", work / "submissions" / student, symlinks=True)
 
-    # Lateness comes afterwards: its note can give the score away, and must be kept apart from the others.
-    batch = Batch(replace(plan, late=None), work / "submissions", work / "graded", Options(_setup()))
-    batch.tasks = [task for task in batch.tasks if task.student.id == student]
-    list(batch.run())
-    record = batch.folder.record(student)
-    assert record
-    result = record.result
+    with grading(plan, work / "submissions", work / "graded", Options(_setup())) as batch:
+        batch.tasks = [task for task in batch.tasks if task.student.id == student]
+        list(batch.run())
+    record, ledger = batch.folder.record(student), batch.ledger
+    if not (record and record.hand_in):
+        raise Unreadable("No notebook (.ipynb) was handed in.")
+    hand_in = msgspec.structs.replace(record.hand_in, submitted=metadata.created_at)
+    result = score(student, record.name, record.finding, hand_in, ledger.decisions.of(student), ledger.rules)
     if result.status == "failed":
         return results.not_graded(results.OUR_FAULT, result.problem)
     if result.status != "graded" or record.run is None:
-        raise Unreadable(result.problem or "No notebook (.ipynb) was handed in.")
-    run_notes = list(result.notes)
-    if plan.late:
-        apply_lateness(result, plan.late, metadata.created_at, None)
+        raise Unreadable(result.problem)
     result.flags += ["group_submission"] if len(metadata.users) > 1 else []
-    return results.graded(result, record.run, SheetMarker(sheet, student, plan.codes), run_notes, settings)
+    # The finding's notes show at once. Those on lateness can give the score away.
+    return results.graded(result, record.run, plan.marker(student, result.variant), record.finding.notes, settings)
 
 
 def _submitter(metadata: Metadata, plan: SheetPlan, submission: Path) -> str:

@@ -17,7 +17,10 @@ from grader.integrations.gradescope.results import OUR_FAULT, not_graded
 from grader.integrations.gradescope.settings import COURSE, SETTINGS, SHEET, Settings
 from grader.integrations.gradescope.wheel import BANK_FOLDERS, build_wheel, files_in, zipped
 from grader.paths import BUILTIN
+from grader.results.decisions import Decisions, memory_beside
 from grader.results.marks import read_marks
+from grader.results.scoring import Rules, without_dropped
+from grader.tables import tables_like
 from grader.templating import render
 
 _SUPPLIED = "supplied"
@@ -38,7 +41,9 @@ def write_autograder(sheet: Sheet, out: Path, settings: Settings, requirements: 
         )
     # Whatever would stop the grading on Gradescope stops the export here.
     plan = SheetPlan.of(sheet)
-    read_marks(plan.marks_file, {student.id for student in students}, plan.possible, plan.total)
+    rows = read_marks(tables_like(plan.marks_file), {student.id for student in sheet.key.everyone}, plan.possible)
+    points = {**plan.possible, ("", ""): without_dropped(Rules(plan.possible, plan.total), rows).total}
+    Decisions(rows, memory_beside(plan.marks_file), points, {}, lambda student: {})
     wheel, contents = build_wheel()
     unfinished = msgspec.json.encode(not_graded(OUR_FAULT, "The autograder did not finish. See its output.")).decode()
     context = {"wheel": wheel, "python": "{}.{}".format(*sys.version_info), "unfinished": unfinished}
@@ -76,8 +81,9 @@ def _sheet_files(sheet: Sheet) -> dict[str, bytes]:
         there.student_key(student.id): msgspec.json.encode(sheet.student_key_today(student.id))
         for student in sheet.key.students
     }
-    if sheet.folder.marks.exists():
-        files[there.marks] = sheet.folder.marks.read_bytes()
+    private = sheet.folder.private
+    kept = [*tables_like(sheet.folder.marks), memory_beside(sheet.folder.marks), *private.glob("replaced/*/*/*.json")]
+    files |= {there.private / file.relative_to(private): file.read_bytes() for file in kept if file.exists()}
     return {path.as_posix(): data for path, data in files.items()}
 
 

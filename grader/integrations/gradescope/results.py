@@ -9,6 +9,7 @@ from grader.grading.sheet_marker import SheetMarker
 from grader.integrations.gradescope.settings import Settings
 from grader.maths import DRAWN_MATHS
 from grader.results.flags import FLAGS
+from grader.results.holds import describe
 from grader.results.result import Result
 from grader.run.job import Run
 from grader.templating import render
@@ -48,8 +49,9 @@ def graded(result: Result, run: Run, marker: SheetMarker, run_notes: list[str], 
         if settings.solutions:
             page = render("gradescope/solution.html", course, question=question)
             tests.append(_html(f"Question {question.number}: worked solution", page, "after_published"))
-    if result.flags:
-        tests.append(_text("For the instructor", "\n".join(f"{f}: {FLAGS[f]}" for f in result.flags), "hidden"))
+    # A hidden test would hide the total too, and only staff see what is printed.
+    reasons = [f"held: {describe(hold.cause, hold.subject, 1)}" for hold in result.holds]
+    print(*(f"{flag}: {FLAGS[flag]}" for flag in result.flags), *map(ascii, reasons), sep="\n")
     return {"score": result.score, "visibility": settings.visibility, "stdout_visibility": "hidden", "tests": tests}
 
 

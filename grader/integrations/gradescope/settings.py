@@ -14,3 +14,4 @@ class Settings(Struct):
     format: int
     visibility: Visibility  # Of scores and verdicts.
     solutions: bool
+    container_mb: int = 768

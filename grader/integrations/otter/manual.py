@@ -9,7 +9,7 @@ from grader.grading.written_answers import MOST_CHARACTERS, NOT_FOUND
 from grader.intake.notebook import Notebook
 from grader.integrations.otter.cells import tests_after
 from grader.results.holds import Hold
-from grader.results.result import PartResult, Result, Rubric
+from grader.results.finding import Finding, PartResult, Rubric
 from grader.templating import as_text
 
 PART = "text"
@@ -37,7 +37,7 @@ class ManualQuestions:
     def possible(self) -> dict[tuple[str, str], float]:
         return {(_name(index), PART): points for index, points in enumerate(self.points) if points}
 
-    def mark(self, notebook: Notebook, result: Result) -> None:
+    def mark(self, notebook: Notebook, finding: Finding) -> None:
         """Adds a pending part for each question that has points, and holds the score if one has none."""
         if self.points == (0,):
             return
@@ -52,12 +52,12 @@ class ManualQuestions:
             else:
                 own = [block for block in blocks if prompt and block.prompt.startswith(prompt)]
             part = PartResult(_name(index), PART, "pending", 0.0, points, answer=_answer(own, prompt), written=True)
-            result.parts.append(part)
+            finding.parts.append(part)
             # It comes from a submission, so it may hold no markup.
-            result.rubrics[part.variable] = Rubric(as_text(prompt[:MOST_CHARACTERS]) or NO_PROMPT, "")
+            finding.rubrics[part.variable] = Rubric(as_text(prompt[:MOST_CHARACTERS]) or NO_PROMPT, "")
         if len(prompts) > len(self.points):
-            result.holds.append(Hold("manual", str(len(prompts)), [part.variable for part in result.parts]))
-            result.notes.append("This assignment has questions that a person marks, which are not all counted yet.")
+            finding.holds.append(Hold("manual", str(len(prompts))))
+            finding.notes.append("This assignment has questions that a person marks, which are not all counted yet.")
 
 
 def blocks_in(notebook: Notebook) -> list[Block]:

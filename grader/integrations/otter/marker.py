@@ -16,7 +16,7 @@ from grader.integrations.otter.autograder import Autograder, without_tests
 from grader.integrations.otter.blame import Loss, failures_in_test, holds_of, with_own_path
 from grader.integrations.otter.manual import ManualQuestions
 from grader.limits import Limits
-from grader.results.result import PartResult, Result
+from grader.results.finding import Finding, PartResult
 from grader.run.job import Failure, Job, Run, RunnerError
 
 PART = "tests"  # Each of Otter's test files is a question with this one part.
@@ -78,7 +78,7 @@ class OtterMarker:
             forgiving=False,
         )
 
-    def mark(self, notebook: Notebook, run: Run, result: Result) -> None:
+    def mark(self, notebook: Notebook, run: Run, finding: Finding) -> None:
         config = self.autograder.config
         ours = {failure.cell: failure for failure in run.failures if failure.cell >= cells.OPENING}
         if cells.OPENING in ours:
@@ -89,30 +89,30 @@ class OtterMarker:
         causes = Causes(notebook, replace(run, failures=failures, skipped=skipped))
         outcomes = [cells.joined(run.answers.get(cells.variable(index)), Outcome) for index in range(len(self.tests))]
         for number, (test, outcome) in enumerate(zip(self.tests, outcomes, strict=True), cells.FIRST_TEST):
-            result.parts.append(self._part(test, outcome, ours.get(number)))
+            finding.parts.append(self._part(test, outcome, ours.get(number)))
 
         points = sum(test.possible for test in self.tests)
-        result.scale = 1.0 if config.points_possible is None else config.points_possible / points if points else 0.0
-        result.pass_share = config.score_threshold
+        finding.scale = 1.0 if config.points_possible is None else config.points_possible / points if points else 0.0
+        finding.pass_share = config.score_threshold
         said = "\n".join(outcome.full_text for outcome in outcomes if outcome)
         in_tests = failures_in_test([error for outcome in outcomes if outcome for error in outcome.errors])
         absent = {failure.subject for failure in in_tests if failure.cause == "package" and failure.subject}
-        result.missing_packages = sorted({*causes.missing_packages(), *absent})[:20]
-        needed = points * (1 if result.pass_share is None else result.pass_share)  # More would change no total.
-        if sum(part.score for part in result.parts) < needed:
-            result.holds += holds_of(notebook, run, list(self._losses(notebook, result.parts, outcomes)))
+        finding.missing_packages = sorted({*causes.missing_packages(), *absent})[:20]
+        needed = points * (1 if finding.pass_share is None else finding.pass_share)  # More would change no total.
+        if sum(part.score for part in finding.parts) < needed:
+            finding.holds += holds_of(notebook, run, list(self._losses(notebook, finding.parts, outcomes)))
         doubts = list(_doubts(run, said))
-        result.notes += [*causes.notes(), *doubts, *self._how_totalled(result, points)]
+        finding.notes += [*causes.notes(), *doubts, *self._how_totalled(finding, points)]
         stopped = any(failure.kind == "stopped" for failure in run.failures)
         raised = {
             "cell_stopped": stopped,
-            "missing_package": result.missing_packages,
+            "missing_package": finding.missing_packages,
             "may_differ_from_otter": any(
                 (doubts, stopped, run.skipped, not run.finished, not all(outcomes), *(f.denied for f in run.failures))
             ),
         }
-        result.flags += [*causes.flags(), *(flag for flag, holds in raised.items() if holds)]
-        self.manual.mark(notebook, result)
+        finding.flags += [*causes.flags(), *(flag for flag, holds in raised.items() if holds)]
+        self.manual.mark(notebook, finding)
 
     def _cells(self, notebook: Notebook) -> dict[int, str]:
         tests = {test.path: test.name for test in self.tests}
@@ -140,11 +140,11 @@ class OtterMarker:
         status: PartStatus = "correct" if outcome.passed or has_all_points else "wrong"
         return PartResult(test.name, PART, status, outcome.score, test.possible, detail=detail)
 
-    def _how_totalled(self, result: Result, points: float) -> Iterator[str]:
-        if result.pass_share is not None:
-            yield f"The tests are pass or fail. A pass needs {100 * result.pass_share:g}% of their points."
-        elif result.scale != 1:
-            yield f"The tests' {points:g} points are scaled to a total of {points * result.scale:g}."
+    def _how_totalled(self, finding: Finding, points: float) -> Iterator[str]:
+        if finding.pass_share is not None:
+            yield f"The tests are pass or fail. A pass needs {100 * finding.pass_share:g}% of their points."
+        elif finding.scale != 1:
+            yield f"The tests' {points:g} points are scaled to a total of {points * finding.scale:g}."
 
     def _own_folder(self, files: dict[str, bytes]) -> str:
         """Where the student hands in a folder that the autograder has too, Otter uses the student's alone."""

@@ -20,6 +20,7 @@ from grader.integrations.otter.autograder import Autograder
 from grader.integrations.otter.manual import ManualQuestions, usual_prompts
 from grader.integrations.otter.marker import PART, OtterMarker, Test
 from grader.limits import Limits
+from grader.results.records import Index
 from grader.run.child.libraries import wanted_by
 from grader.run.job import Job, Run, RunnerError
 from grader.run.local import LocalRunner
@@ -62,13 +63,30 @@ class OtterPlan(GradingPlan):
         total = points if config.points_possible is None else config.points_possible
         total = total if total or config.score_threshold is None else points
         show_hidden = options.solutions or config.show_hidden
+        work = OtterMarker(autograder, tests, libraries, limits, show_hidden, manual)
+        possible = {(test.name, PART): test.possible for test in tests} | manual.possible
+        return cls._with(work, students, possible, round(total + sum(manual.points), 6))
+
+    @classmethod
+    def as_graded(cls, autograder: Autograder, students: Sequence[Student], index: Index) -> "OtterPlan":
+        """Enough to score and export what was found. It needs neither Otter nor a sandbox."""
+        work = OtterMarker(autograder, [], "", Limits(), False, ManualQuestions())
+        return cls._with(work, students, {(question, part): most for question, part, most in index.points}, index.total)
+
+    @classmethod
+    def _with(
+        cls, work: OtterMarker, students: Sequence[Student] | None, possible: dict[tuple[str, str], float], total: float
+    ) -> "OtterPlan":
+        autograder, path = work.autograder, work.autograder.path
         return cls(
-            work=OtterMarker(autograder, tests, libraries, limits, show_hidden, manual),
+            work=work,
             name=autograder.name,
             title=autograder.name,
-            total=round(total + sum(manual.points), 6),
-            possible={(test.name, PART): test.possible for test in tests} | manual.possible,
-            digest=digest([msgspec.msgpack.encode([config, autograder.files, limits, manual.points])]),
+            total=total,
+            possible=possible,
+            unscaled=[place for place in possible if place[1] != PART],
+            digest=digest([msgspec.msgpack.encode([autograder.config, autograder.files])]),
+            settings=repr((work.limits, work.show_hidden, work.manual.points)),
             students=students,
             marks_file=path.with_name(f"{autograder.name}-marks.csv".replace("/", "_")),
             stated_file=path.with_name(f"{autograder.name}-files.csv".replace("/", "_")),
@@ -76,7 +94,7 @@ class OtterPlan(GradingPlan):
             keeps_notebook=True,
         )
 
-    def marker(self, student: str) -> Marker:
+    def marker(self, student: str, variant: str = "") -> Marker:
         return self.work
 
     def survey(self, submissions: Iterable[Submission]) -> None:

@@ -1,0 +1,61 @@
+"""The written answers that people mark: a page for each question, and the rows that are still to fill."""
+
+from pathlib import Path
+
+from grader.errors import InputError
+from grader.files import write_pieces
+from grader.names import safe_name
+from grader.results.ledger import Ledger
+from grader.results.marks import HEADER, Mark, read_marks
+from grader.tables import cell_text, write_csv
+from grader.templating import stream
+
+
+def write_answers_to_mark(ledger: Ledger, questions: list[str], title: str, course: Path | None) -> dict[str, str]:
+    """Returns each question's page."""
+    folder = ledger.folder.pending.parent
+    pages = {question: f"{safe_name(question)}.html" for question in questions}
+    for question, page in pages.items():
+        answers = (
+            (result, part)
+            for result in ledger.results()
+            for part in result.parts
+            if part.written and part.question == question and part.answer
+        )
+        write_pieces(folder / page, stream("written.html", course, title=title, question=question, answers=answers))
+    for stale in {file.name for file in folder.glob("*.html")} - set(pages.values()):
+        (folder / stale).unlink()
+    if pages:
+        _write_pending(ledger)
+    return pages
+
+
+def _write_pending(ledger: Ledger) -> None:
+    """Marks that are typed into this very file count, and stay in it until another marks file has them."""
+    file = ledger.folder.pending
+    try:  # Again, since a person may have saved it during the grading.
+        typed = read_marks([file] if file.exists() else [], ledger.students, ledger.rules.possible)
+    except InputError:
+        return  # It is somebody's work, and the next grading says what is wrong with it.
+    elsewhere = {_said(mark) for mark in ledger.decisions.rows if mark.file != file}
+    kept = [mark for mark in typed if _said(mark) not in elsewhere]
+    taken = {(mark.student, mark.place) for mark in kept}
+    waiting = [
+        Mark(result.student, *part.place)
+        for result in ledger.results()
+        for part in result.parts
+        if part.status == "pending" and part.possible and (result.student, part.place) not in taken
+    ]
+    order = {student: number for number, student in enumerate(ledger.students)}
+    rows = sorted([*kept, *waiting], key=lambda mark: order.get(mark.student, -1))
+    write_csv(file, HEADER, ([mark.student, *mark.place, _typed_score(mark), mark.comment] for mark in rows))
+
+
+def _said(mark: Mark) -> tuple[object, ...]:
+    return mark.student, mark.place, mark.score, mark.word, mark.out_of, mark.comment
+
+
+def _typed_score(mark: Mark) -> str:
+    if mark.score is None:
+        return mark.word
+    return cell_text(mark.score) + ("" if mark.out_of is None else f" of {cell_text(mark.out_of)}")

@@ -1,0 +1,43 @@
+"""Saying whose score a grading changed, and why."""
+
+from msgspec import Struct
+
+from grader.results.result import Result
+
+
+class Shown(Struct, array_like=True):
+    score: float | None
+    status: str
+    notebook: str
+    parts: dict[str, tuple[str, float]]
+    penalty: float
+    override: float | None
+
+    @classmethod
+    def of(cls, result: Result) -> "Shown":
+        parts: dict[str, tuple[str, float]] = {part.variable: (part.status, part.score) for part in result.parts}
+        return cls(result.score, result.status, result.notebook, parts, result.penalty, result.override)
+
+
+class Change(Struct):
+    before: float | None
+    after: float | None
+    reason: str
+
+
+def change_between(before: Shown, after: Result) -> Change | None:
+    if before.score == after.score:
+        return None
+    reasons = ["another file was handed in"] if before.notebook and after.notebook not in ("", before.notebook) else []
+    if before.status != after.status:
+        reasons.append(f"{before.status} -> {after.status}")
+    for part in after.parts:
+        status, score = before.parts.get(part.variable, (part.status, part.score))
+        if score != part.score:
+            how = "marked by a person" if part.by_person else "points" if status == part.status else ""
+            reasons.append(f"{part.variable}: {how or f'{status} -> {part.status}'}, {score:g} -> {part.score:g}")
+    if before.penalty != after.penalty:
+        reasons.append(f"late penalty {before.penalty:g} -> {after.penalty:g}")
+    if before.override != after.override:
+        reasons.append("the total in the marks file changed")
+    return Change(before.score, after.score, "; ".join(reasons))

@@ -1,0 +1,109 @@
+"""People's marks, each with what it was out of and which work it was for.
+
+A marks file need say neither. Both are noted when a mark is first seen, in a file beside it.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.errors import InputError
+from grader.files import read_stored, write
+from grader.results.finding import Finding, short_digest
+from grader.results.marks import EVERYONE, ROUNDING, Mark, Place, merged
+
+FORMAT = 1
+
+
+class Noted(Struct, array_like=True):
+    typed: float | str | None  # The score or word.
+    out_of: float | None
+    comment: str | None  # A digest. None if any comment will do.
+    notebook: str | None
+    answer: str
+
+
+class _Memory(Struct):
+    format: int
+    marks: dict[str, dict[str, Noted]] = {}  # By student, and by question and part.
+
+
+def key_of(place: Place) -> str:
+    return "/".join(place)
+
+
+def memory_beside(marks_file: Path) -> Path:
+    return marks_file.with_name(f"{marks_file.stem}-memory.json")
+
+
+class Decisions:
+    """`points` has the points of each place, the total's included; `points_before` has them at the last grading."""
+
+    def __init__(
+        self,
+        rows: Sequence[Mark],
+        memory_file: Path,
+        points: Mapping[Place, float],
+        points_before: Mapping[Place, float],
+        earlier: Callable[[str], Mapping[str, Noted]],
+    ) -> None:
+        """`earlier` gives what a release that kept no memory had applied to a student."""
+        self.rows, self.file = rows, memory_file
+        self.memory = read_stored(memory_file, _Memory, FORMAT) if memory_file.exists() else _Memory(FORMAT)
+        self._saved = msgspec.json.encode(self.memory)
+        self.by_student: defaultdict[str, list[Mark]] = defaultdict(list)
+        for mark in merged(rows):
+            if mark.decides:
+                key = key_of(mark.place)
+                noted = self.memory.marks.get(mark.student, {}).get(key) or earlier(mark.student).get(key)
+                noted = noted if noted and noted.typed == (mark.word or mark.score) else None
+                if mark.score is not None:
+                    now = points[mark.place]
+                    mark = replace(mark, out_of=_out_of(mark, noted, now, points_before.get(mark.place, now)))
+                # Editing the score or the comment shows that a person has looked again.
+                if noted and noted.comment in (None, short_digest(mark.comment)):
+                    mark = replace(mark, notebook=noted.notebook, answer=noted.answer)
+            self.by_student[mark.student].append(mark)
+
+    def of(self, student: str) -> list[Mark]:
+        return [*self.by_student.get(student, ()), *self.by_student.get(EVERYONE, ())]
+
+    def note(self, finding_of: Callable[[str], Finding | None]) -> None:
+        """Ties each new mark to the work on record, which is what its giver saw, and stores the memory."""
+        for student, marks in self.by_student.items():
+            is_new = student != EVERYONE and any(mark.decides and mark.notebook is None for mark in marks)
+            if is_new and (finding := finding_of(student)):
+                marks[:] = [_tied(mark, finding) if mark.notebook is None else mark for mark in marks]
+            for mark in (mark for mark in marks if mark.decides):
+                noted = Noted(
+                    mark.word or mark.score, mark.out_of, short_digest(mark.comment), mark.notebook, mark.answer
+                )
+                self.memory.marks.setdefault(student, {})[key_of(mark.place)] = noted
+        if (content := msgspec.json.encode(self.memory)) != self._saved:
+            write(self.file, content)
+            self._saved = content
+
+
+def _tied(mark: Mark, finding: Finding) -> Mark:
+    if not mark.question:
+        return replace(mark, notebook=finding.notebook)
+    part = next((part for part in finding.parts if part.place == mark.place), None)
+    return replace(mark, notebook=finding.notebook, answer=part.fingerprint) if part else mark
+
+
+def _out_of(mark: Mark, noted: Noted | None, now: float, before: float) -> float:
+    assert mark.score is not None
+    known = mark.out_of if mark.out_of is not None else noted.out_of if noted else None
+    fitting = [most for most in ((now, before) if known is None else (known,)) if 0 <= mark.score <= most + ROUNDING]
+    if not fitting:
+        raise InputError(f"{mark.where}: the score {mark.score:g} is not between 0 and {known or now:g}.")
+    if mark.score and abs(fitting[0] - fitting[-1]) > 1e-6:
+        raise InputError(
+            f"{mark.where}: is {mark.score:g} out of {before:g}, as at the last grading, or out of {now:g}, as now? "
+            f"Write the score as '{mark.score:g} of {before:g}' or '{mark.score:g} of {now:g}'."
+        )
+    return fitting[0]

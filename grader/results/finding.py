@@ -1,0 +1,76 @@
+"""What the machine found in one submission. Nobody's marks and no policy are in it."""
+
+import hashlib
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.core.verdict import PartStatus
+from grader.results.holds import Hold
+
+Status = Literal["graded", "absent", "unreadable", "failed"]
+
+
+class PartResult(Struct, omit_defaults=True):
+    question: str  # "q1"
+    part: str  # "var_x"
+    status: PartStatus | Literal["partial"]  # Only a person gives "partial".
+    score: float
+    possible: float
+    diagnosis: str = ""  # A slip's name, or one of the engine's own, such as "too_few_decimals".
+    advice: str = ""  # Markdown with maths, from the exercise or the engine. Never a student's text.
+    detail: str = ""  # Plain text that may quote the student's values and errors.
+    answer: str = ""  # Plain text: what the student gave.
+    unexplained: str = ""  # A wrong number or list that no slip or earlier answer explains, as `copying` compares it.
+    written: bool = False  # A written answer, which a person marks.
+    comment: str = ""  # Plain text from a person.
+    by_person: bool = False  # The score was set in a marks file.
+    credit: float | None = None  # The share that was earned, where the score does not show it exactly.
+    unseen: str = ""  # A digest of what `answer` leaves out, such as a function's code.
+
+    @property
+    def variable(self) -> str:
+        return f"{self.question}_{self.part}"
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.question, self.part
+
+    @property
+    def share(self) -> float:
+        if self.credit is not None:
+            return self.credit
+        return self.score / self.possible if self.possible else float(self.status == "correct")
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with the answer. One from before `unseen` was kept is a prefix of today's."""
+        return short_digest(self.answer) + self.unseen
+
+
+class Rubric(Struct):
+    """What a person needs beside a written answer, in this student's numbers. Both are Markdown."""
+
+    prompt: str
+    model: str
+
+
+class Finding(Struct, omit_defaults=True):
+    status: Status
+    possible: float
+    parts: list[PartResult] = []
+    flags: list[str] = []  # Short snake_case words for the instructor, explained in `flags.py`.
+    notes: list[str] = []  # Plain text for the student.
+    problem: str = ""  # Why the status is "unreadable" or "failed".
+    missing_packages: list[str] = []
+    holds: list[Hold] = []  # Why marks that were lost may not be the student's fault.
+    right: dict[str, list[str]] = {}  # The right numbers of each variable, as `copying` compares them.
+    rubrics: dict[str, Rubric] = {}  # By variable.
+    scale: float = 1.0  # What one point of a part adds to the total. Written parts are outside this and the next.
+    pass_share: float | None = None  # If set, this share of the parts' points earns everything, and less nothing.
+    notebook: str = ""  # A digest of the submission.
+    variant: str = ""  # The code of the replaced variant against which it was marked, if any.
+
+
+def short_digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:12]

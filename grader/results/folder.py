@@ -1,0 +1,87 @@
+"""Where things are in a results folder, and reading and writing its records."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from grader.errors import InputError
+from grader.files import read_stored, write
+from grader.results.migration import EarlierRecord, migrated
+from grader.results.records import FORMAT, Entry, Index, Record
+
+Shape = TypeVar("Shape", Entry, Record)
+
+
+class GradedFolder:
+    def __init__(self, root: Path, records: str = "records") -> None:
+        self.root = root
+        self.feedback = root / "feedback"
+        self.pending = root / "written" / "pending.csv"
+        self.records = root / records
+        self.inbox = self.records / "inbox"
+        self._index = self.records / "index.json"
+
+    def page(self, student: str) -> Path:
+        return self.feedback / f"{student}.html"
+
+    def index(self, assignment: str) -> Index:
+        if not self._index.exists():
+            return Index(FORMAT, assignment)
+        index = read_stored(self._index, Index, FORMAT)
+        if index.assignment != assignment:
+            raise InputError(f"{self.root}: holds the results of {index.assignment!r}. Choose another folder.")
+        return index if index.format == FORMAT else self._completed(index)
+
+    def write_index(self, index: Index) -> None:
+        write(self._index, msgspec.json.encode(index))
+
+    def record(self, student: str) -> Record | None:
+        return self._read(student, Record)
+
+    def entry(self, student: str) -> Entry | None:
+        """Quicker than the whole record."""
+        return self._read(student, Entry)
+
+    def write_record(self, student: str, record: Record) -> None:
+        write(self._file(student), msgspec.json.encode(record))
+
+    @contextmanager
+    def starting_again(self) -> Iterator["GradedFolder"]:
+        """Yields the records that were there. They are put back unless the block ends well."""
+        before = self.root / ".records-before"
+        shutil.rmtree(before, ignore_errors=True)
+        self.records.mkdir(exist_ok=True)
+        self.records.rename(before)
+        try:
+            yield GradedFolder(self.root, before.name)
+        except BaseException:
+            shutil.rmtree(self.records, ignore_errors=True)
+            before.rename(self.records)
+            raise
+        shutil.rmtree(before)
+
+    def _read(self, student: str, shape: type[Shape]) -> Shape | None:
+        file = self._file(student)
+        if not file.exists() or not file.stat().st_size:  # A machine that loses power can leave a renamed file empty.
+            return None
+        stored: Any = read_stored(file, shape, FORMAT, earlier=EarlierRecord)
+        return migrated(stored) if isinstance(stored, EarlierRecord) else stored
+
+    def _file(self, student: str) -> Path:
+        return self.records / "students" / f"{student}.json"
+
+    def _completed(self, index: Index) -> Index:
+        """Formats 1 and 2 had the points only in the records, and nothing but the pages said what they showed."""
+        index.format = FORMAT
+        for student in index.students:
+            if (entry := self.entry(student)) and entry.finding.parts:
+                index.points = [(*part.place, part.possible) for part in entry.finding.parts]
+                index.total = index.counted = entry.finding.possible
+                page = self.page(student)
+                index.solutions = page.exists() and b"<summary>Worked solution" in page.read_bytes()
+                break
+        return index
