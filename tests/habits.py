@@ -54,6 +54,11 @@ SAME = {
     "an unused package before an import": "import THEIR_PACKAGE\nimport math\n---\na = math.pi",
     "an unused file before the answer": "pd.read_csv(THEIRS + '/kept.csv')\na = 2",
     "a program before the answer": "import subprocess\nsubprocess.run(['true'])\na = 2",
+    "sqlite in their folder": "import sqlite3\nc = sqlite3.connect(THEIRS + '/d.db')\n"
+    "a = c.execute('select 3').fetchone()",
+    "a copy in their folder": "import os, shutil\nopen('d', 'w').write('5')\nshutil.copy('d', THEIRS + '/d')\n"
+    "os.remove('d')\na = open(THEIRS + '/d').read()",
+    "%mkdir and %cd": "%mkdir sub\n%cd sub\nopen('d', 'w').write('5')\n%cd ..\na = open('sub/d').read()",
     "pickle of their own class": "import pickle\nclass P: v = 3\na = pickle.loads(pickle.dumps(P())).v",
     "dataclass": "from dataclasses import dataclass\n@dataclass\nclass P:\n    v: int\na = P(3).v",
 }
@@ -73,6 +78,10 @@ HELD = {
     "a = len(found)",
     "a command's output": "lines = !echo 12\na = len(lines)",
     "a command's file": "!echo 12 > n.txt\n---\na = int(open('n.txt').read())",
+    "a file that a command replaces": "open('n.txt', 'w').write('1')\n!echo 2 > n.txt\na = open('n.txt').read()",
+    "a thread": "import threading\na = 0\ndef f():\n    global a\n    import THEIR_PACKAGE\n    a = 1\n"
+    "t = threading.Thread(target=f); t.start(); t.join()",
+    "asking for their package": "import importlib.util\na = bool(importlib.util.find_spec('THEIR_PACKAGE'))",
     "a program's output": "import subprocess\na = int(subprocess.check_output(['echo', '3']))",
     "their environment": "import os\na = int(os.environ['THEIR_SETTING'])",
     "a script of theirs": "v = 0\n%run $THEIRS/script.py\na = v",

@@ -120,7 +120,7 @@ def prying(tree):
     )
 
 
-def test_marks_are_hidden_and_self_checks_show_at_once(tree):
+def test_marks_are_hidden_and_self_checks_show_at_once(tree, capfd):
     assert "s3" in tree.said
     answers, total = tree.course.answers("s1"), tree.course.sheet.total
     spy = prying(tree) + answers["q2_z"] + "\nif reached: q2_z = None"
@@ -135,7 +135,8 @@ def test_marks_are_hidden_and_self_checks_show_at_once(tree):
     assert wrong["score"] == pytest.approx(total - 1 - total / 10)
     assert visible(wrong) == visible(right)
     assert "1 day late" in tests["Notes on your total"]["output"]
-    assert "group_submission" in tests["For the instructor"]["output"]
+    assert "hidden" not in {test["visibility"] for test in wrong["tests"]}  # One would hide the total.
+    assert "group_submission" in capfd.readouterr().out
 
 
 @pytest.mark.skipif(not IS_ROOT, reason="only root can change user")

@@ -101,6 +101,12 @@ def test_whose_failure_it_is(tmp_path):
         "wrong_anyway": ("import stargazer\nq1_elasticity = 12.5", "", ("4", False)),
         "typed": ("q1_elasticity = float(input())", None, ("4", True)),
         "newer_syntax": ("q1_elasticity = t'{1}' ?? 1", "", ("4", True)),
+        "only_printed_with_it": (
+            "print(q1_data.to_markdown(x=__import__('absent')))\nq1_elasticity = q1_data.price[0]",
+            "",
+            ("4", False),
+        ),
+        "searching": ("import glob\nfor f in glob.glob('*.csv'): q1_elasticity = 1", None, ("4", True)),
         "crashed": (f"import os\nd = os.abort()\n{SLOPE}", None, ("4", True)),
     }
     course = Course(tmp_path, ["elasticity"], cases).generate()
@@ -117,6 +123,25 @@ def test_whose_failure_it_is(tmp_path):
     course.grade()
     scores = exported(course)
     assert [scores.get(mark.partition(",")[0]) for mark in marks] == ["5", "4", "4.5", None]
+
+
+def test_a_supplied_file_or_a_new_run_does_not_silently_replace_the_students_own_answer(tmp_path):
+    course = Course(tmp_path, ["elasticity"], ["own_file", "widget", "typed"], 'files = ["mine.csv"]').generate()
+    (tmp_path / "mine.csv").write_text("price,quantity\n1,1\n2,9\n")
+    course.submit(
+        "own_file", course.notebook("own_file", q1_elasticity=f"d = pd.read_csv('/content/mine.csv')\n{SLOPE}")
+    )
+    for student, code in {
+        "widget": "q1_elasticity = 0.5\nq1_elasticity",
+        "typed": "print(1)\nq1_elasticity = 0.5",
+    }.items():
+        notebook = saved(course.notebook(student, q1_elasticity=code))
+        shown = {"text/plain": f"np.float64({course.sheet.variants(student)[0].value('elasticity')})"}
+        cell = next(cell for cell in notebook["cells"] if cell["id"] == "q1_elasticity")
+        cell["outputs"] = [{"output_type": "execute_result", "data": shown}]
+        course.submit(student, notebook)
+    assert outcomes(course.grade()) == {"own_file": ("4", True), "widget": ("4", True), "typed": ("4", False)}
+    assert "1 is off with the supplied mine.csv" in course.output
 
 
 def test_an_answer_that_is_not_in_its_variable_is_pointed_out(tmp_path):
@@ -172,9 +197,15 @@ def test_a_notebook_that_is_killed_from_outside_has_failed_and_is_tried_again(tm
     assert course.grade()["s1"]["score"] == "5"
 
 
-@pytest.mark.parametrize("handled", ["{}", "try: {}\nexcept OSError: pass"])
-def test_a_full_disk_is_the_machines_fault(handled):
-    code = handled.format(f"raise OSError({errno.ENOSPC}, 'No space left on device')")
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"raise OSError({errno.ENOSPC}, 'Full')",
+        f"try: raise OSError({errno.ENOSPC}, 'Full')\nexcept OSError: pass",
+        "import sqlite3\nraise sqlite3.OperationalError('database or disk is full')",
+    ],
+)
+def test_a_full_disk_is_the_machines_fault(code):
     with LocalRunner(Setup()) as runner:
         with pytest.raises(RunnerError, match="no room"):
             runner.run(Job({1: code}, [], limits=Limits(), goes_on=True))

@@ -23,7 +23,7 @@ import os, sys; os.chdir({beside!r}); sys.path.append({theirs!r}); os.environ["T
 sys.modules.pop("THEIR_PACKAGE", None); get_ipython().reset(new_session=True); get_ipython().execution_count = 1
 get_ipython().run_line_magic("matplotlib", "inline")
 """
-ANSWER = "from grader.core.plain import plain; import json; print(json.dumps(plain(a)))"
+ANSWER = "from grader.core.plain import plain; import json\ndisplay({'text/json': json.dumps(plain(a))}, raw=True)"
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +49,7 @@ def in_kernel(tmp_path_factory):
             run(AFRESH.format(theirs=str(theirs), beside=str(beside)), store_history=False)
             sources = [f"import numpy as np, pandas as pd\nTHEIRS = {str(theirs)!r}", *code.split("\n---\n")]
             saved = nbformat.v4.new_notebook(cells=[run(source) for source in sources])
-            found[name] = nbformat.writes(saved), json.loads(run(ANSWER).outputs[-1].text)
+            found[name] = nbformat.writes(saved), json.loads(run(ANSWER).outputs[-1].data["text/json"])
     shutil.rmtree(root)
     return found
 

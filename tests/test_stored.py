@@ -77,7 +77,9 @@ def test_a_format_1_sheet_takes_a_late_joiner(tmp_path):
     for student in ("s6", "late"):
         shutil.copytree(root / "hw1/private/solutions" / student, root / "submissions" / student)
     covary("grade", "hw1", "submissions", *SANDBOX_IF_ANY, cwd=root)
-    assert {row["status"] for row in rows(root / "graded/parts.csv")} == {"correct", "pending"}
+    parts = rows(root / "graded/parts.csv")
+    assert {row["status"] for row in parts if row["student"] in ("s6", "late")} == {"correct", "pending"}
+    assert len({row["student"] for row in parts}) == 7
 
 
 @pytest.mark.parametrize(("text", "words"), [('{"format": 99}', "newer Covary"), ('{"format": 1, "se', "damaged")])

@@ -8,6 +8,8 @@ from grader.intake.notebook import Notebook
 from grader.results.holds import Hold
 from grader.run.job import Failure, Place, Run, Saved
 
+MOST_LOOKED_BACK = 20
+
 
 def saved_runs(notebook: Notebook) -> dict[int, Saved]:
     cells = enumerate(notebook.cells, 1)
@@ -28,7 +30,7 @@ def holds_for(notebook: Notebook, run: Run, lost: Mapping[str, Sequence[Place]])
         elif shown and _is_the_same(failure, shown.error):
             suspects.pop(failure.place, None)
         elif failure.cause:
-            suspects[failure.place], first = failure, first or failure
+            suspects[failure.place], first = _maker_of_file(failure, suspects, notebook) or failure, first or failure
         elif root := suspects.get(failure.place) or suspects.get(failure.follows or (0, 0)) or first:
             # What follows a failure of ours may depend on it in ways that no variable shows, such as a file.
             suspects[failure.place] = root
@@ -40,6 +42,15 @@ def holds_for(notebook: Notebook, run: Run, lost: Mapping[str, Sequence[Place]])
         for reason in causes or ([] if run.finished else [("limit", "notebook_seconds")]):
             parts[reason].append(variable)
     return [Hold(cause, subject, variables) for (cause, subject), variables in parts.items()]
+
+
+def _maker_of_file(failure: Failure, suspects: Mapping[Place, Failure], notebook: Notebook) -> Failure | None:
+    """The failed line or skipped command that names a missing file, and so was probably to make it."""
+    for earlier in list(suspects.values())[-MOST_LOOKED_BACK:] if failure.cause == "file" and _name(failure) else ():
+        lines = notebook.cells[earlier.cell - 1].source.split("\n") if 0 < earlier.cell <= len(notebook.cells) else []
+        if earlier.cause != "file" and _name(failure) in "".join(lines[earlier.line - 1 : earlier.line]):
+            return earlier
+    return None
 
 
 def _is_the_same(failure: Failure, error: str) -> bool:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from grader.intake.notebook import Notebook
 from grader.run.child.names import set_in_text
-from grader.run.job import Failure, Run
+from grader.run.job import Failure, Place, Run
 
 MOST_NOTES = 10
 
@@ -50,8 +50,16 @@ class Causes:
         return [flag for flag, holds in raised.items() if holds]
 
     def missing_packages(self) -> list[str]:
+        """Not those that the student lacked too."""
         absent = (failure for failure in self.failures if failure.cause == "package" and failure.subject)
-        return sorted({failure.subject for failure in absent if "cannot import name" not in failure.message})
+        seen = {cell.error for cell in self.cells}
+        return sorted({f.subject for f in absent if "cannot import name" not in f.message and f.message not in seen})
+
+    def doubts_about(self, variable: str) -> list[Place]:
+        """Code that sets it may never have been reached, for a reason that no variable shows."""
+        is_unreached = self.run.doubts and variable not in self.run.answers and variable in self._last_set
+        unreached = [doubt.place for doubt in self.run.doubts] if is_unreached else []
+        return self.run.affected.get(variable) or unreached
 
     def where(self, cell: int) -> str:
         """By what the student sees on their screen, where cells have no lasting numbers."""

@@ -38,6 +38,8 @@ class Misplaced:
         if alike := [name] * bool(name) + difflib.get_close_matches(variable, others[:200], n=1, cutoff=0.75) + near:
             return f"You set {alike[0]}, but the answer's name is {variable}."
         how = f"An answer counts only when code assigns it: {variable} = ..."
+        if variable in set_in_text(code):
+            return f"The line that sets {variable} did not run, or it is inside a function."
         if _BARE_VALUE.fullmatch(code.rpartition("\n")[2].strip()[:300]):
             return f"Your answer stands alone on its line. {how}"
         if _SHOWING.search(code):

@@ -18,6 +18,7 @@ from grader.grading.additions import Additions
 from grader.grading.blame import holds_for, saved_runs
 from grader.grading.causes import Causes
 from grader.grading.misplaced import Misplaced
+from grader.grading.saved_answers import was_shown_right
 from grader.grading.written_answers import written_answer
 from grader.intake.codes import find_codes
 from grader.intake.notebook import Cell, Notebook, parse
@@ -65,6 +66,7 @@ class SheetMarker:
             calls={variable: part.form.inputs for variable, (part, _) in functions.items()},
             forbidden={variable: list(kind.forbid) for variable, (_, kind) in functions.items() if kind.forbid},
             files=supplied | files | issued,
+            supplied=sorted(supplied.keys() - files.keys() - issued.keys()),
             downloads=self.sheet.supplied.downloads,
             saved=saved_runs(notebook),
             limits=msgspec.structs.replace(limits, disk_mb=limits.disk_mb + (sum(map(len, supplied.values())) >> 20)),
@@ -96,12 +98,16 @@ class SheetMarker:
                 )
             finding.parts += self._mark_question(question, additions, run, own_notebook and not edited, finding)
         finding.flags += sorted(_FLAGGED_DIAGNOSES & {part.diagnosis for part in finding.parts})
-        computed = [part for part in finding.parts if not part.written]
-        lost = {part.variable: run.affected.get(part.variable, []) for part in computed if part.share < 1}
-        for part, asked in zip(finding.parts, self.parts, strict=True):
-            if isinstance(asked.kind, Function):  # A person may have marked its code.
-                part.unseen = short_digest(repr([c.source for c in notebook.cells if _defines(c, part.variable)]))
-        finding.holds += holds_for(notebook, run, lost)
+        lost = {}
+        for marked, part in zip(finding.parts, self.parts, strict=True):
+            if isinstance(part.kind, Function):  # A person may have marked its code.
+                marked.unseen = short_digest(repr([c.source for c in notebook.cells if _defines(c, part.variable)]))
+            if marked.share < 1 and not part.written:
+                lost[part.variable] = part
+        finding.holds += holds_for(notebook, run, {variable: causes.doubts_about(variable) for variable in lost})
+        unheld = lost.keys() - {variable for hold in finding.holds for variable in hold.parts}
+        if differing := sorted(name for name in unheld if was_shown_right(notebook, lost[name], run.answers.get(name))):
+            finding.holds.append(Hold("saved_answer", parts=differing))
         if any(part.status == "missing" for part in finding.parts):
             self._explain_missing(finding, causes, Misplaced(additions(), {part.variable for part in self.parts}))
 

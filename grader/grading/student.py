@@ -92,11 +92,11 @@ class StudentGrader:
         try:
             if task.submission and runner:
                 marker = self._examine(runner, task, record, old)
-        except InputError:
-            raise
         except Unreadable as error:
             record.finding = Finding("unreadable", finding.possible, problem=str(error), notebook=finding.notebook)
         except Exception as error:
+            if isinstance(error, InputError) and not isinstance(error, RunnerError):
+                raise
             where = traceback.extract_tb(error.__traceback__)[-1]
             cause = str(error) if isinstance(error, RunnerError) else f"{error!r} in {where.name}, line {where.lineno}"
             record.finding = Finding("failed", finding.possible, problem=cause, notebook=finding.notebook)

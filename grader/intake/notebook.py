@@ -40,6 +40,16 @@ class Cell(Struct):
     metadata: dict[str, Any] = {}
     count: int = 0  # Its number when the student last ran it, if that is saved.
     error: str | None = None  # What that run raised: empty if nothing, and None if no run is saved.
+    outputs: Raw = Raw(b"[]")
+
+    @property
+    def shown(self) -> str:
+        """The text that its saved outputs show."""
+        try:
+            outputs = _TEXTS.decode(self.outputs) if len(self.outputs) <= _MOST_OUTPUT_BYTES else []
+        except msgspec.ValidationError:
+            return ""
+        return "\n".join("".join(text) for output in outputs for text in (output.text, output.data.plain))
 
 
 class Notebook(Struct):
@@ -52,6 +62,15 @@ class _Output(Struct):
     output_type: str = ""
     ename: str = "Error"
     evalue: str = ""
+
+
+class _Plain(Struct):
+    plain: str | list[str] = msgspec.field(default="", name="text/plain")
+
+
+class _Text(Struct):
+    text: str | list[str] = ""
+    data: _Plain = msgspec.field(default_factory=_Plain)
 
 
 class _StoredCell(Struct):
@@ -77,6 +96,7 @@ class _Stored(Struct):
 
 _DECODER = msgspec.json.Decoder(_Stored)
 _OUTPUTS = msgspec.json.Decoder(list[_Output])
+_TEXTS = msgspec.json.Decoder(list[_Text])
 _ENTRIES = msgspec.json.Decoder(dict[str, Raw])
 
 
@@ -143,7 +163,7 @@ def _cell(stored: _StoredCell, keep_metadata: bool) -> Cell:
     raw_id = bytes(stored.id)
     cell_id = msgspec.json.decode(raw_id) if raw_id.startswith(b'"') and len(raw_id) < 200 else ""
     if stored.cell_type == "code":
-        return Cell("code", source, cell_id, metadata, *_saved_run(stored, metadata))
+        return Cell("code", source, cell_id, metadata, *_saved_run(stored, metadata), stored.outputs)
     if ";base64," in source:  # Colab keeps pasted pictures in the text itself.
         source = _PASTED_IMAGE.sub("", source)
     return Cell("markdown" if stored.cell_type in ("markdown", "heading") else "raw", source, cell_id, metadata)

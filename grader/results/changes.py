@@ -12,11 +12,13 @@ class Shown(Struct, array_like=True):
     parts: dict[str, tuple[str, float]]
     penalty: float
     override: float | None
+    is_held: bool
 
     @classmethod
     def of(cls, result: Result) -> "Shown":
         parts: dict[str, tuple[str, float]] = {part.variable: (part.status, part.score) for part in result.parts}
-        return cls(result.score, result.status, result.notebook, parts, result.penalty, result.override)
+        totals = (result.penalty, result.override, bool(result.holds))
+        return cls(result.score, result.status, result.notebook, parts, *totals)
 
 
 class Change(Struct):
@@ -26,11 +28,13 @@ class Change(Struct):
 
 
 def change_between(before: Shown, after: Result) -> Change | None:
-    if before.score == after.score:
+    if (before.score, before.is_held) == (after.score, bool(after.holds)):
         return None
     reasons = ["another file was handed in"] if before.notebook and after.notebook not in ("", before.notebook) else []
     if before.status != after.status:
         reasons.append(f"{before.status} -> {after.status}")
+    if before.is_held != bool(after.holds):
+        reasons.append("held" if after.holds else "no longer held")
     for part in after.parts:
         status, score = before.parts.get(part.variable, (part.status, part.score))
         if score != part.score:

@@ -4,7 +4,11 @@ from msgspec import Struct
 
 _LOOK = "Look at the notebook, then mark those parts or release the score in the marks file."
 _OR_LOOK = f"Or: {_LOOK[0].lower()}{_LOOK[1:]}"
-_SUPPLY = "Supply the file with `files` in the assignment file, or under files/ in an Otter zip, and grade again."
+_SUPPLY = (
+    "If it is the same for everyone, supply it with `files` in the assignment file, or in an Otter zip. "
+    "A student's own goes in a folder with their notebook. Then grade again."
+)
+_ELSEWHERE = f"Their libraries may differ from yours, or they ran cells out of order. {_LOOK}"
 
 # For each cause: its words with a subject and without, after a number of students; and the remedy.
 _CAUSES = {
@@ -13,13 +17,14 @@ _CAUSES = {
     "network": ("need {}", "need the network", _SUPPLY),
     "sandbox": ("met the sandbox at {}", "met the sandbox", f"If that is data, supply the file. {_LOOK}"),
     "limit": ("passed {}", "passed a limit", f"Raise the limit and grade again. {_OR_LOOK}"),
+    "supplied": ("are off with the supplied {}, which may differ from their own", "", _LOOK),
     "crash": ("", "crashed or ended Python", _LOOK),
     "keyboard": ("", "typed values at an input() prompt", _LOOK),
-    "command": ("need the output of !{}", "need the output of a command", _LOOK),
+    "command": ("need the command {}", "need a command", _LOOK),
     "ran_for_student": (
         "had a cell that ran for them, and fails here with {}",
         "had a cell that ran for them, and fails here",
-        f"Their libraries may differ from yours, or they ran cells out of order. {_LOOK}",
+        _ELSEWHERE,
     ),
     "own_path": (
         "",
@@ -31,6 +36,7 @@ _CAUSES = {
         "had questions that Otter leaves to a person",
         "Grade again with the points of each, as in `--manual-points 2,3`, or with 0 if you mark them elsewhere.",
     ),
+    "saved_answer": ("", "saved a right answer, but got another here", _ELSEWHERE),
     "changed": (
         "",
         "changed an answer after a person had marked it",
@@ -53,14 +59,19 @@ class Hold(Struct, frozen=True, omit_defaults=True):
     @property
     def may_pass(self) -> bool:
         """Whether the same notebook may fare better here next time. A changed limit makes another job anyway."""
-        return self.cause in ("package", "file", "network", "sandbox", "crash", "ran_for_student")
+        return self.cause in ("package", "file", "network", "sandbox", "crash", "ran_for_student", "saved_answer")
 
 
 def describe(cause: str, subject: str, students: int) -> str:
     """Such as "14 need stargazer"."""
     with_subject, without, _ = _CAUSES[cause]
     words = with_subject.format(subject) if subject and with_subject else without
-    return f"{students} {words.replace('need ', 'needs ', 1) if students == 1 else words}"
+    return f"{students} {_singular(words) if students == 1 else words}"
+
+
+def _singular(words: str) -> str:
+    verb, space, rest = words.partition(" ")
+    return {"need": "needs", "are": "is"}.get(verb, verb) + space + rest
 
 
 def remedy(cause: str) -> str:

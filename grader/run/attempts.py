@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+import tempfile
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from grader.limits import Limits
 from grader.run.child.workspace import NO_ROOM_EXIT, Workspace, empty
 from grader.run.events import Transcript
 from grader.run.hosts import Host
-from grader.run.job import Cause, Failure, Job, Place, Run, RunnerError
+from grader.run.job import Cause, Failure, Job, NoRoom, Place, Run, RunnerError
 from grader.run.watch import INTERVAL, Watch
 
 MOST_ATTEMPTS = 25
@@ -60,6 +61,14 @@ def run_to_end(host: Host, job: Job) -> Run:
     return run
 
 
+def is_disk_full() -> bool:
+    return shutil.disk_usage(tempfile.gettempdir()).free < _LEAST_ROOM
+
+
+def no_room() -> NoRoom:
+    return NoRoom(f"there is no room left in {tempfile.gettempdir()}. Free some, or set TMPDIR to another folder")
+
+
 def _attempt(host: Host, job: Job, cuts: list[Place], seconds_left: float) -> tuple[Transcript, _Ending, float]:
     """The transcript, how the attempt ended, and the time that remains."""
     process = host.ready()
@@ -78,8 +87,8 @@ def _attempt(host: Host, job: Job, cuts: list[Place], seconds_left: float) -> tu
     transcript.catch_up()
     excess = excess or transcript.excess
     troubled = not transcript.done or transcript.run.failures
-    if code == NO_ROOM_EXIT or (troubled and not excess and shutil.disk_usage(workspace.root).free < _LEAST_ROOM):
-        raise RunnerError(f"there is no room left in {workspace.root.parent}")
+    if code == NO_ROOM_EXIT or (troubled and not excess and is_disk_full()):
+        raise no_room()
     if code and code in _FROM_OUTSIDE and not (transcript.done or transcript.signalled):
         raise RunnerError(f"its process was ended from outside ({signal.strsignal(-code)}), perhaps for lack of memory")
     empty(workspace.scratch)

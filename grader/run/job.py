@@ -4,6 +4,7 @@ from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
+from grader.errors import InputError
 from grader.limits import Limits
 
 # An answer as `plain` makes it. The type bounds the nesting of what a notebook can send.
@@ -13,7 +14,7 @@ Plain = float | bool | str | list[Entry] | dict[str, str | list[Entry]] | None
 
 Place = tuple[int, int]  # A cell, and a statement in it from 1. Statement 0 is the parsing of the cell.
 # What a notebook may lack here that the student had.
-Cause = Literal["", "package", "file", "network", "sandbox", "limit", "crash", "keyboard", "command"]
+Cause = Literal["", "package", "file", "network", "sandbox", "limit", "crash", "keyboard", "command", "supplied"]
 
 
 class Saved(Struct, array_like=True):
@@ -30,6 +31,7 @@ class Job(Struct, omit_defaults=True):
     calls: dict[str, list[list[Any]]] = {}  # Functions to call at the end, each on these arguments.
     forbidden: dict[str, list[str]] = {}  # The routines that each of those may not call.
     files: dict[str, bytes] = {}  # Put in the notebook's folder.
+    supplied: list[str] = []  # Those of the files that stand in for one of the student's own.
     downloads: dict[str, str] = {}  # The one of the files that each address gives.
     saved: dict[int, Saved] = {}  # By cell.
     unnumbered: list[int] = []  # Cells that take no number, and stay out of `In`.
@@ -70,6 +72,10 @@ class Run(Struct, omit_defaults=True):
 
 class RunnerError(Exception):
     """Running failed through no fault of the notebook."""
+
+
+class NoRoom(RunnerError, InputError):
+    """The disk is full."""
 
 
 class Runner(Protocol):

@@ -5,7 +5,7 @@ from typing import Self
 
 from grader.errors import InputError
 from grader.run import confine
-from grader.run.attempts import run_to_end
+from grader.run.attempts import is_disk_full, no_room, run_to_end
 from grader.run.child.libraries import wanted_by
 from grader.run.hosts import ForkingHost, Host, SpawningHost, can_fork
 from grader.run.job import Job, Run, RunnerError
@@ -73,8 +73,11 @@ class LocalRunner:
         try:
             return run_to_end(self._host(libraries), job)
         except (RunnerError, OSError) as error:
+            was_full = is_disk_full()
             if host := self._hosts.pop(libraries, None):
                 host.close()
+            if was_full:
+                raise no_room() from error
             if isinstance(error, OSError):
                 raise RunnerError(f"this machine could not run the notebook: {error}") from error
             raise

@@ -2,10 +2,11 @@
 
 import subprocess
 import sys
+from contextlib import suppress
 
 from grader.errors import InputError
 from grader.run import confine
-from grader.run.job import RunnerError
+from grader.run.job import NoRoom, RunnerError
 from grader.run.local import LocalRunner, NotConfined
 from grader.run.setup import Setup
 
@@ -22,6 +23,8 @@ def try_sandbox(setup: Setup) -> str:
             runner.prove(())
     except NotConfined as error:
         return error.problem
+    except NoRoom:
+        raise
     except RunnerError as error:
         return str(error)
     return ""
@@ -44,5 +47,6 @@ def _check_python(setup: Setup) -> None:
 
 def require_sandbox(setup: Setup) -> None:
     """Call before anything is written. Each runner proves itself again, but by then a batch has begun."""
-    if problem := try_sandbox(setup):
-        raise NotConfined(problem)
+    with suppress(NoRoom):  # Then no runner passes its proof, and each notebook is `failed` with that cause.
+        if problem := try_sandbox(setup):
+            raise NotConfined(problem)

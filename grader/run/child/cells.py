@@ -47,10 +47,11 @@ class NotebookRun:
         setattr(builtins, _NOTICE, reporter.handled_error)
         code = "\n".join(job["cells"].values())
         self.loop = kernel.event_loop() if "asyncio" in code else None
+        threading.excepthook = reporter.thread_error
         kernel.report_own_signals(reporter.own_signal)
         answer_downloads(job["downloads"], job["files"])
         if job["forgiving"]:
-            forgive(shell, code)
+            forgive(shell, code, job["supplied"])
             kernel.plot_off_screen(shell)
         else:
             kernel.plot_inline(shell)

@@ -22,7 +22,8 @@ def answer_downloads(supplied: dict[str, str], files: list[str]) -> None:
         fits = [supplied[address]] if address in supplied else named if address.startswith(("http", "ftp")) else []
         if len(fits) != 1:
             return None
-        with open(os.path.join(folder, fits[0]), "rb") as file:
+        # `open` doubts a supplied file, which may be another than the student's. One for this very address is not.
+        with (io.FileIO if address in supplied else open)(os.path.join(folder, fits[0]), "rb") as file:
             return file.read()
 
     _answer_urllib(content)

@@ -1,6 +1,7 @@
 """Telling the errors that may be the grading machine's from those that a notebook would meet anywhere."""
 
 import errno
+import re
 import socket
 import urllib.error
 from collections.abc import Iterator
@@ -8,7 +9,8 @@ from collections.abc import Iterator
 MOST_LINKS = 20
 NO_KEYBOARD = "nobody can type an answer during grading"
 EXCESSES = {errno.EFBIG: "disk", errno.EMFILE: "files"}
-NO_ROOM = (errno.ENOSPC, getattr(errno, "EDQUOT", errno.ENOSPC))
+_NO_ROOM = (errno.ENOSPC, getattr(errno, "EDQUOT", errno.ENOSPC))
+_SAYS_NO_ROOM = re.compile("No space left on device|disk is full|Disk quota exceeded")
 
 
 def cause_of(error: BaseException) -> tuple[str, str]:
@@ -30,6 +32,15 @@ def cause_of(error: BaseException) -> tuple[str, str]:
         if isinstance(link, OSError):
             return "file", str(link.filename or "")
     return "", ""
+
+
+def is_for_lack_of_room(error: BaseException) -> bool:
+    """Compiled libraries, such as SQLite and Polars, say so only in words."""
+    for link in _chain(error):
+        words = " ".join(each[:300] for each in link.args if isinstance(each, str))
+        if (isinstance(link, OSError) and link.errno in _NO_ROOM) or _SAYS_NO_ROOM.search(words):
+            return True
+    return False
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:

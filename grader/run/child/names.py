@@ -46,7 +46,9 @@ def set_by(statement: ast.stmt) -> set[str]:
 
 def altered_by(statement: ast.stmt, any_call: bool) -> set[str]:
     """Those whose values it may change in place. Without `any_call`, a call whose result is kept changes none."""
-    names = set()
+    names: set[str] = set()
+    if isinstance(statement, ast.Expr) and getattr(getattr(statement.value, "func", None), "id", "") in _ONLY_SHOWS:
+        return names
     for node in _in_scope(statement):
         call = node if any_call else node.value if isinstance(node, ast.Expr) else None
         if isinstance(call, ast.Call) and getattr(call.func, "id", "") not in _ONLY_SHOWS:

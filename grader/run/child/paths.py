@@ -9,8 +9,10 @@ import io
 import operator
 import os
 import pathlib
+import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import takewhile
 from typing import Any
 
@@ -18,15 +20,18 @@ _ELSEWHERE = ".elsewhere"
 _PLUMBING = ("os", "genericpath", "posixpath", "ntpath", "pathlib", "glob", __name__)
 # The sandbox closes /proc. Libraries look here for thread pools to limit, and each already has one thread.
 _ANSWERED_EMPTY = ("/proc/self/maps", "/proc/self/cgroup")
+_MAKES_FOLDERS = re.compile(r"mkdir (?:-p )?([^;&|$]+)")
+_CHANGES_NO_FILE = re.compile(r"(?:ls|dir|cat|head|tail|wc|echo|grep|pip3?) [^>;&]*")
 _stat, _mkdir = os.stat, os.mkdir
 
 
 class OwnPaths:
     current: "OwnPaths | None" = None
 
-    def __init__(self, code: str, on_unseen: Callable[[str], None]) -> None:
-        """`on_unseen` hears of a path that the notebook's `code` asked about and did not find."""
-        self.code, self.on_unseen = code, on_unseen
+    def __init__(self, code: str, supplied: list[str], on_doubt: Callable[[str, str], None]) -> None:
+        """`on_doubt` hears when what the notebook's `code` finds may not be what the student found."""
+        self.code, self.on_doubt = code, on_doubt
+        self.doubtful = {name.casefold(): ("supplied", name) for name in supplied}  # With the cause and its subject.
         self.folder = os.getcwd()
         # People write straight into these, where on their own machine they may.
         self.open_to_all = {os.path.dirname(self.folder), os.path.abspath("/tmp")}
@@ -36,9 +41,20 @@ class OwnPaths:
             for name in files:
                 self.handed_in.setdefault(name.casefold(), set()).add(os.path.join(folder, name))
 
+    def command_skipped(self, command: str) -> None:
+        """A folder is made. Any other file that the command names may differ from what the student had."""
+        if making := _MAKES_FOLDERS.fullmatch(command):
+            for folder in filter(None, map(self._own, making[1].replace('"', "").replace("'", "").split())):
+                _make_folder(folder)
+        elif not _CHANGES_NO_FILE.fullmatch(command):
+            names = re.findall(r"[\w.-]+\.\w+", command[:2000].casefold())
+            self.doubtful |= dict.fromkeys(set(names) - self.doubtful.keys(), ("command", command))
+
     def to_read(self, path: str) -> str:
-        exists = _exists(path)
-        if exists and os.path.basename(path).casefold() not in self.handed_in:
+        exists, name = _exists(path), re.split(r"[/\\]", path)[-1].casefold()
+        if name in self.doubtful:
+            self.on_doubt(*self.doubtful[name])
+        if exists and name not in self.handed_in:
             return path
         whole, own = _absolute(path), self._own(path)
         if exists if self._is_inside(whole) else _is_library(whole):
@@ -47,7 +63,7 @@ class OwnPaths:
             return own
         found = self.by_name(own or whole)
         if not found and not exists and _asked_by_notebook():
-            self.on_unseen(path)
+            self.on_doubt("file", path if "." in name else "")
         return found or path
 
     def to_write(self, path: str) -> str:
@@ -65,6 +81,8 @@ class OwnPaths:
     def to_list(self, path: str) -> str:
         """A folder that is not here stands for the notebook's own, which is all that came of it."""
         found = self.to_read(path)
+        if self._own(path) and _asked_by_notebook():
+            self.on_doubt("file", "")  # The student's folder may have held more than they handed in.
         return found if _exists(found) or not self.is_students_folder(path) else self.folder
 
     def to_enter(self, path: str) -> str:
@@ -116,6 +134,8 @@ class _Redirected:
         if args and isinstance(args[0], str) and args[0] in _ANSWERED_EMPTY:
             args = (os.devnull, *args[1:])
         if (paths := OwnPaths.current) and "dir_fd" not in kwargs:
+            if not args and self.uses == ("to_list",) and not kwargs:
+                paths.to_list(os.curdir)
             if not args and "file" in kwargs:
                 args = (kwargs.pop("file"),)
             uses = self.uses or (_use_of(args[1] if len(args) > 1 else kwargs.get("mode", "r")),)
@@ -141,6 +161,13 @@ def install() -> None:
             supporting.update([redirected] if real in supporting else [])
     # From Python 3.12, Windows answers these without `os.stat`.
     os.path.exists, os.path.isfile = _Redirected(os.path.exists, "to_read"), _Redirected(os.path.isfile, "to_read")
+    with suppress(ImportError):  # A Python can be built without it.
+        import sqlite3
+
+        sqlite3.connect = _Redirected(sqlite3.connect, "to_add_to")
+    # `shutil` refuses to copy a file onto itself, and a path that is yet to be written would be found by its name.
+    samefile = os.path.samefile
+    os.path.samefile = lambda f1, f2: _exists(f1) and _exists(f2) and samefile(f1, f2)
     # pandas saves only into a folder that says it is one.
     is_dir, isdir = pathlib.Path.is_dir, os.path.isdir
     pathlib.Path.is_dir = lambda path, **how: is_dir(path, **how) or _is_students_folder(path)  # type: ignore[method-assign]
@@ -178,7 +205,7 @@ def _absolute(path: str) -> str:
     return os.path.abspath(f"/{spelt[0]}{spelt[2:]}" if spelt[1:3] == ":/" and os.name != "nt" else spelt)
 
 
-def _exists(path: str) -> bool:
+def _exists(path: Any) -> bool:
     try:
         _stat(path)
     except (OSError, ValueError) as error:

@@ -8,7 +8,7 @@ from os import _exit, write
 from typing import Any
 
 from grader.run.child.dependence import Dependence, Place
-from grader.run.child.errors import EXCESSES, NO_ROOM, cause_of
+from grader.run.child.errors import EXCESSES, cause_of, is_for_lack_of_room
 from grader.run.child.workspace import NO_ROOM_EXIT, Workspace
 
 _encode = JSONEncoder().encode
@@ -18,6 +18,7 @@ class Reporter:
     def __init__(self, events: int, workspace: Workspace, dependence: Dependence) -> None:
         self.events, self.workspace, self.dependence = events, workspace, dependence
         self.unsent: list[str] = []
+        self.place = (0, 0)
         self.statement: ast.stmt | None = None
         self.failure: tuple[str, str] | None = None  # The message and cause of this statement's error.
         self.doubted = False  # Whether this statement went on without something.
@@ -26,7 +27,7 @@ class Reporter:
         self.unsent.append(_encode(event))
 
     def begin(self, place: Place, line: int, statement: ast.stmt | None = None) -> None:
-        self.statement, self.failure, self.doubted = statement, None, False
+        self.place, self.statement, self.failure, self.doubted = place, statement, None, False
         self.unsent.append(f'["at",{place[0]},{place[1]},{line}]')
         self._flush()
 
@@ -41,6 +42,12 @@ class Reporter:
         if not self.doubted:
             self.send("doubt", cause, self._tidy(subject, 200))
         self.doubted = True
+
+    def thread_error(self, raised: Any) -> None:
+        """Which variables the thread would have set is not known."""
+        if (found := cause_of(raised.exc_value))[0]:
+            self.doubt(*found)
+            self.dependence.lose(["*"], {self.place})
 
     def handled_error(self) -> None:
         if error := sys.exc_info()[1]:
@@ -97,7 +104,7 @@ class Reporter:
 
     def _leave_if_no_room(self, error: BaseException) -> None:
         """With an exit code, since no report can be written to a full disk."""
-        if isinstance(error, OSError) and error.errno in NO_ROOM:
+        if is_for_lack_of_room(error):
             _exit(NO_ROOM_EXIT)
 
     def _tidy(self, text: str, most: int) -> str:

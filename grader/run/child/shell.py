@@ -12,6 +12,8 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
 
+from grader.run.child.paths import OwnPaths
+
 _SKIPPED_LINE_MAGICS = "pip conda mamba micromamba uv debug pdb edit store"
 _SKIPPED_CELL_MAGICS = "bash sh script python python3 cmd perl ruby system sx ! debug"
 
@@ -62,6 +64,11 @@ class Shell(InteractiveShell):
 
     def system(self, cmd: str) -> None:
         self.on_skip(f"!{cmd}")
+        self.on_command(cmd)
+
+    def on_command(self, command: str) -> None:
+        if OwnPaths.current:
+            OwnPaths.current.command_skipped(command)
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
         self.system(cmd)
@@ -92,7 +99,13 @@ def make_shell() -> Shell:
     shell.set_hook("show_in_pager", lambda *args, **kwargs: None)
 
     def skipping(name: str) -> Callable[..., None]:
-        return lambda line, cell=None: shell.on_skip(f"{name} {line}".strip())
+        def skip(line: str, cell: str = "") -> None:
+            shell.on_skip(f"{name} {line}".strip())
+            shell.on_command(cell)
+            if name == "%store" and "-r" in line:  # It would bring back variables from an earlier session.
+                shell.on_doubt("command", f"{name} {line}")
+
+        return skip
 
     for name in _SKIPPED_LINE_MAGICS.split():
         shell.register_magic_function(skipping(f"%{name}"), "line", name)

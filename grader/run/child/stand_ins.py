@@ -3,9 +3,9 @@
 import builtins
 import getpass
 import importlib.machinery
+import importlib.util
 import sys
 from collections.abc import Iterator
-from functools import partial
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
@@ -18,7 +18,7 @@ from grader.run.child.shell import Shell
 MOST_EMPTY_INPUTS = 20  # After these, `input` fails, or a loop that asks until it gets an answer would never end.
 
 
-def forgive(shell: Shell, code: str) -> None:
+def forgive(shell: Shell, code: str, supplied: list[str]) -> None:
     """Let a cell go on past what only works where the student wrote it."""
     inputs = iter(range(MOST_EMPTY_INPUTS))
 
@@ -32,7 +32,15 @@ def forgive(shell: Shell, code: str) -> None:
     builtins.input = getpass.getpass = no_input
     sys.meta_path.insert(0, _StandIns(shell))
     shell.user_ns["grader"] = _Inert("grader")
-    OwnPaths.current = OwnPaths(code, partial(shell.on_doubt, "file"))
+    OwnPaths.current = OwnPaths(code, supplied, shell.on_doubt)
+    find_spec = importlib.util.find_spec
+
+    def find_package(name: str, package: str | None = None) -> ModuleSpec | None:
+        if (found := find_spec(name, package)) is None and sys._getframe(1).f_globals is shell.user_ns:
+            shell.on_doubt("package", name)
+        return found
+
+    importlib.util.find_spec = find_package
 
 
 class _Inert(ModuleType):
