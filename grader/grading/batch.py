@@ -195,7 +195,7 @@ class Batch:
         points_before |= {("", ""): self.index.counted} if points_before else {}
         decisions = Decisions(rows, memory_beside(plan.marks_file), points, points_before, applied_earlier)
         decisions.note(partial(_finding_in, before))
-        return Ledger(self.folder, students, decisions, rules)
+        return Ledger(self.folder, students, decisions, rules, plan.marks_file.absolute())
 
     def _here(self) -> Iterator[Outcome]:
         handed_in = sum(task.submission is not None for task in self.tasks) if self.examines else 0

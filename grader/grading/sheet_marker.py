@@ -22,6 +22,7 @@ from grader.grading.saved_answers import was_shown_right
 from grader.grading.written_answers import written_answer
 from grader.intake.codes import find_codes
 from grader.intake.notebook import Cell, Notebook, parse
+from grader.people import Student
 from grader.results.copying import comparable
 from grader.results.finding import Finding, PartResult, Rubric, short_digest
 from grader.results.holds import Hold
@@ -133,8 +134,7 @@ class SheetMarker:
         sheet = self.sheet
         if (file := sheet.handout(self.student)).is_file():
             return parse(file.read_bytes())
-        student = next(student for student in sheet.key.everyone if student.id == self.student)
-        return parse(handout_of(sheet, student, self.questions, solved=False))
+        return parse(handout_of(sheet, Student(self.student, ""), self.questions, solved=False))
 
     def _mark_question(
         self, question: Question, additions: Callable[[], Additions], run: Run, own_givens: bool, finding: Finding

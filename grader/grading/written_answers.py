@@ -10,7 +10,7 @@ MOST_CHARACTERS = 20_000
 NOT_FOUND = "(The place for this answer was not found. Look in the notebook itself.)"
 
 _SEE_PICTURE = "(A picture is pasted here. Look in the notebook itself.)"
-_PICTURE = re.compile(r"!\[[^\]\n]{0,200}\]\([^)\n]{0,500}\)|<img\b[^>]{0,500}>")
+_PICTURE = re.compile(r"attachment:|data:image/")
 _SENTENCE = re.compile(r"(?:(?<![^\W\d_])[^\W\d_]{1,30}[,;]? ){3}[^\W\d_]{2}|[\u3040-\u9fff\uac00-\ud7af]{4}")
 _CODE = re.compile(r"[^#'\"]*\b(?:import|for|if|lambda|def|with|not|in|is)\b[^#'\"]*")
 
@@ -28,7 +28,8 @@ def written_answer(additions: Additions, variable: str, written: Collection[str]
         nearby and f"(Elsewhere in this question:)\n{nearby}",
         outside and f"(Outside any question:)\n{outside}",
     ]
-    return _PICTURE.sub(_SEE_PICTURE, _joined(sections))[:MOST_CHARACTERS]
+    text = _joined(sections)[:MOST_CHARACTERS]
+    return f"{text}\n\n{_SEE_PICTURE}" if _PICTURE.search(text) else text
 
 
 def _prose(additions: Iterable[Addition]) -> str:

@@ -15,6 +15,8 @@ def write_answers_to_mark(ledger: Ledger, questions: list[str], title: str, cour
     """Returns each question's page."""
     folder = ledger.folder.pending.parent
     pages = {question: f"{safe_name(question)}.html" for question in questions}
+    marks_file = ledger.marks_file.relative_to(ledger.marks_file.parent.parent).as_posix()
+    context = {"title": title, "marks_file": marks_file}
     for question, page in pages.items():
         answers = (
             (result, part)
@@ -22,7 +24,7 @@ def write_answers_to_mark(ledger: Ledger, questions: list[str], title: str, cour
             for part in result.parts
             if part.written and part.question == question and part.answer
         )
-        write_pieces(folder / page, stream("written.html", course, title=title, question=question, answers=answers))
+        write_pieces(folder / page, stream("written.html", course, question=question, answers=answers, **context))
     for stale in {file.name for file in folder.glob("*.html")} - set(pages.values()):
         (folder / stale).unlink()
     if pages:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from grader.results.decisions import Decisions
 from grader.results.folder import GradedFolder
@@ -15,6 +16,7 @@ class Ledger:
     students: Sequence[str]
     decisions: Decisions
     rules: Rules
+    marks_file: Path
 
     def result(self, student: str) -> Result:
         entry = self.folder.entry(student)

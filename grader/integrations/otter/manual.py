@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from grader.grading.written_answers import MOST_CHARACTERS, NOT_FOUND
 from grader.intake.notebook import Notebook
 from grader.integrations.otter.cells import tests_after
-from grader.results.holds import Hold
 from grader.results.finding import Finding, PartResult, Rubric
+from grader.results.holds import Hold
 from grader.templating import as_text
 
 PART = "text"
