@@ -58,6 +58,7 @@ class SimulatedClass:
 
     def mark(self, script, answers):
         result = Result("graded", self.sheet.total, student=script.student)
+        script._handout = lambda: Notebook([])  # These students have none, and drawing it would take long.
         script.mark(Notebook([]), Run(answers), result)
         return result
 
