@@ -6,30 +6,39 @@ from pathlib import Path
 from grader.core.drawing import Request, draw
 from grader.course import bank
 from grader.course.question import Question
+from grader.topics import by_topic
 
 OPENING = """# The exercise bank
 
-Written by `python docs/make_gallery.py`. The prompts are those of each classic instance; students get one of several
-stories, with their own numbers. `covary preview` writes a page with every exercise, its plots and its worked solution.
+Written by `python docs/make_gallery.py`. The prompts are those of one instance; students get one of several stories,
+with their own numbers. `covary list WORD` searches the exercises. `covary preview` writes a page with every exercise,
+its plots, its worked solution and a search box.
 """
 
 
 def gallery() -> str:
-    entries = bank.catalogue().values()
-    lines = [OPENING, " · ".join(f"[{entry.name}](#{entry.name})" for entry in entries)]
-    for entry in entries:
-        exercise = bank.load(entry.name)
-        question = Question(draw(exercise, 0, Request(classic=True)))
-        lines += ["", f"## {entry.name}", "", f"**{exercise.title}**", "", "| Part | Kind | Prompt |", "|---|---|---|"]
-        for part in question.parts.values():
-            kind = type(part.kind).__name__ + " list" * bool(getattr(part.form, "length", None))
-            prompt = " ".join(part.prompt.partition("\n\n")[0].split()).replace("|", r"\|")
-            lines.append(f"| `{part.name}` | {kind} | {prompt} |")
-        options = list(inspect.signature(exercise.draw.function).parameters)[1:]
-        for label, names in (("Slips", sorted(exercise.reach)), ("Options", options)):
-            if names:
-                lines += ["", f"{label}: {', '.join(f'`{name}`' for name in names)}."]
+    topics = by_topic(bank.catalogue().values(), lambda entry: entry.topic)
+    lines = [OPENING, "| Topic | Exercises |", "|---|---|"]
+    for topic, entries in topics.items():
+        lines.append(f"| {topic} | {' · '.join(f'[{entry.name}](#{entry.name})' for entry in entries)} |")
+    for topic, entries in topics.items():
+        lines += ["", f"## {topic}", *(line for entry in entries for line in described(entry.name))]
     return "\n".join(lines) + "\n"
+
+
+def described(name: str) -> list[str]:
+    exercise = bank.load(name)
+    question = Question(draw(exercise, 0, Request(classic=bool(exercise.classic))))
+    lines = ["", f"### {name}", "", f"**{exercise.title}**", "", "| Part | Kind | Prompt |", "|---|---|---|"]
+    for part in question.parts.values():
+        kind = type(part.kind).__name__ + " list" * bool(getattr(part.form, "length", None))
+        prompt = " ".join(part.prompt.partition("\n\n")[0].split()).replace("|", r"\|")
+        lines.append(f"| `{part.name}` | {kind} | {prompt} |")
+    options = list(inspect.signature(exercise.draw.function).parameters)[1:]
+    for label, names in (("Slips", sorted(exercise.reach)), ("Options", options)):
+        if names:
+            lines += ["", f"{label}: {', '.join(f'`{name}`' for name in names)}."]
+    return lines
 
 
 if __name__ == "__main__":

@@ -42,7 +42,13 @@ def lettered(relation: Relation, data: Givens, u: str, v: str, truths: object) -
 
 
 CLASSIC = lettered(BODIES, HEIGHT_AND_WEIGHT, "x", "y", [0, 1, 0, 1])
-both = Exercise("choose-dependent", title="Which variable depends on which?", draw=unlabelled_pair, classic=CLASSIC)
+both = Exercise(
+    "choose-dependent",
+    title="Which variable depends on which?",
+    topic="Simple regression",
+    draw=unlabelled_pair,
+    classic=CLASSIC,
+)
 forward = both.use(Line, "line", x="u", y="v", worked=False)
 backward = both.use(Line, x="v", y="u", worked=False)
 both.require(lambda line_r: 0.55 < abs(line_r) < 0.96)

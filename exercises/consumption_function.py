@@ -71,6 +71,7 @@ def income_and_consumption(rng: Generator, n: int = 12) -> Givens:
 keynes = Exercise(
     "consumption-function",
     title="The consumption function and the econometric method",
+    topic="Regression inference",
     draw=income_and_consumption,
     classic=CLASSIC,
 )

@@ -25,7 +25,9 @@ def two_variables(
 
 
 CLASSIC = {"story": BODIES.labels | {"own": False}, "data": HEIGHT_AND_WEIGHT}
-pair = Exercise("correlation", title="The correlation coefficient", draw=two_variables, classic=CLASSIC)
+pair = Exercise(
+    "correlation", title="The correlation coefficient", topic="Correlation", draw=two_variables, classic=CLASSIC
+)
 both = pair.use(Moments, "all", x="x", y="y", worked=False)
 pair.require(lambda story, r: story["own"] or 0.5 < abs(r) < 0.98)
 # Far enough from the means that rounding one to two places moves no point into another quadrant.

@@ -44,7 +44,9 @@ def told(hump: Curve, report: Report, y: object) -> Givens:
 
 
 CLASSIC = told(HUMPS[0], REPORTS[0], [18, 27, 36, 42, 47, 50, 52, 51, 48, 42, 35, 29, 23])
-limits = Exercise("correlation-limits", title="What a correlation cannot tell you", draw=a_hump, classic=CLASSIC)
+limits = Exercise(
+    "correlation-limits", title="What a correlation cannot tell you", topic="Correlation", draw=a_hump, classic=CLASSIC
+)
 limits.require(lambda r_lower, r_upper, r_full: r_lower > 0.75 and r_upper < -0.75 and 0.03 < abs(r_full) < 0.28)
 
 limits.step("below", lambda x, x_limit: x <= x_limit)

@@ -58,7 +58,13 @@ def four_points(rng: Generator) -> Givens:
 
 
 CLASSIC = FOUR_POINTS | {"data": {column: FOUR_POINTS["data"][column] for column in "yx"}}
-table = Exercise("covariance-table", title="Covariance and correlation by hand", draw=four_points, classic=CLASSIC)
+table = Exercise(
+    "covariance-table",
+    title="Covariance and correlation by hand",
+    topic="Correlation",
+    draw=four_points,
+    classic=CLASSIC,
+)
 both = table.use(Moments, x="x", y="y", worked=False)
 table.require(lambda r: 0.2 < abs(r) < 0.98)
 

@@ -46,7 +46,13 @@ def prices_and_sales(rng: Generator, n: int = 10) -> Givens:
     return {"story": story, "data": {"price": price, "quantity": quantity}, "price_change_pct": change}
 
 
-curve = Exercise("elasticity", title="Price elasticity from a log-log fit", draw=prices_and_sales, classic=CLASSIC)
+curve = Exercise(
+    "elasticity",
+    title="Price elasticity from a log-log fit",
+    topic="Functional form",
+    draw=prices_and_sales,
+    classic=CLASSIC,
+)
 curve.require(lambda elasticity: elasticity < -0.25 and abs(elasticity + 1) > 0.15)
 log_p = curve.step("log_p", lambda price: np.log(price))
 

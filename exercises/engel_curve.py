@@ -55,6 +55,7 @@ def survey(story: Words, rows: Vector, change_pct: float, income: int) -> Givens
 engel = Exercise(
     "engel-curve",
     title="Income and spending on food",
+    topic="Functional form",
     draw=budgets,
     classic=lambda: survey({"intro": INTROS[0]}, households(), 10, 1000),
 )

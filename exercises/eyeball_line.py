@@ -31,7 +31,9 @@ def plotted(story: Relation, points: Givens) -> Givens:
 
 
 CLASSIC = plotted(BODIES, HEIGHT_AND_WEIGHT)
-eyeball = Exercise("eyeball-line", title="Estimating a line by eye", draw=a_plot_alone, classic=CLASSIC)
+eyeball = Exercise(
+    "eyeball-line", title="Estimating a line by eye", topic="Simple regression", draw=a_plot_alone, classic=CLASSIC
+)
 eyeball.step("xs", lambda story: np.array(story["xs"]), exact=True)
 eyeball.step("ys", lambda story: np.array(story["ys"]), exact=True)
 # The eye tends to follow the cloud's long axis, which is near the least-squares line only if r is high.

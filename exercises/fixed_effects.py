@@ -41,6 +41,7 @@ def countries_over_time(rng: Generator, countries: int = 3, years: int = 4, bala
 fixed = Exercise(
     "fixed-effects",
     title="Fixed effects: the within slope and the pooled slope",
+    topic="Panels and causality",
     draw=countries_over_time,
     classic=CLASSIC,
 )

@@ -38,7 +38,9 @@ def a_fitted_line(rng: Generator, n: int = 14) -> Givens:
     return {"story": story, "data": data, "a": a, "b": b, "x_new": x_new, "x_gap": x_gap}
 
 
-reading = Exercise("interpretation", title="What a fitted line says", draw=a_fitted_line, classic=CLASSIC)
+reading = Exercise(
+    "interpretation", title="What a fitted line says", topic="Simple regression", draw=a_fitted_line, classic=CLASSIC
+)
 reading.require(lambda x, y: abs(moments.correlation(x, y)) > 0.6)
 
 slope = reading.use(SlopeReading, words="story", size=lambda b: str(abs(b)), rising=lambda b: b > 0)

@@ -53,7 +53,9 @@ def curved_points(rng: Generator, n: int = 12) -> Givens:
     return {"story": curve.words, "data": {"x": x, "y": y}, "x_new": x_new}
 
 
-curves = Exercise("linearise", title="Straightening a curve", draw=curved_points, classic=CLASSIC)
+curves = Exercise(
+    "linearise", title="Straightening a curve", topic="Functional form", draw=curved_points, classic=CLASSIC
+)
 curves.step("fits", lambda x, y: straightness(x, y), exact=True)
 curves.require(lambda fits: 1 - sorted(fits.values())[-2] > 4 * (1 - max(fits.values())))
 

@@ -63,7 +63,9 @@ def textbook_clouds() -> Givens:
     return plotted(np.random.default_rng(0), STORIES[1], correlations, 50)
 
 
-clouds = Exercise("match-correlations", title="Seeing correlation", draw=six_clouds, classic=textbook_clouds)
+clouds = Exercise(
+    "match-correlations", title="Seeing correlation", topic="Correlation", draw=six_clouds, classic=textbook_clouds
+)
 clouds.step("values", lambda correlations: [Option(str(n), f"$r = {r:.4f}$") for n, r in enumerate(correlations)])
 clouds.require(lambda story: np.abs([[plot["x"], plot["y"]] for plot in story["plots"]]).max() < story["reach"])
 clouds.require(lambda correlations: np.diff(np.sort(np.abs(correlations)), prepend=0).min() > 0.002)

@@ -43,7 +43,13 @@ def hidden_points_and_line(rng: Generator) -> tuple[Vector, Vector, float, float
     return *hidden_points(rng), round(rng.uniform(2, 9), 1), round(rng.uniform(0.2, 0.9), 1)
 
 
-by_hand = Exercise("ols-by-hand", title="Least squares from raw sums", draw=points_and_a_guess, classic=CLASSIC)
+by_hand = Exercise(
+    "ols-by-hand",
+    title="Least squares from raw sums",
+    topic="Simple regression",
+    draw=points_and_a_guess,
+    classic=CLASSIC,
+)
 line = by_hand.use(Line, "line", x="x", y="y", worked=False)
 by_hand.require(lambda guess_sums: np.abs(guess_sums).min() > 1)
 

@@ -21,7 +21,11 @@ def a_summarised_sample(rng: Generator, n: int = 5) -> Givens:
 
 
 summary = Exercise(
-    "ols-line", title="The least-squares line from summary statistics", draw=a_summarised_sample, classic=FOUR_POINTS
+    "ols-line",
+    title="The least-squares line from summary statistics",
+    topic="Simple regression",
+    draw=a_summarised_sample,
+    classic=FOUR_POINTS,
 )
 line = summary.use(Line, "line", x="x", y="y", worked=False)
 summary.require(lambda line_r: 0.5 < abs(line_r) < 0.985)

@@ -23,7 +23,9 @@ def two_vectors(rng: Generator, n: int = 5) -> Givens:
     return {"story": story.labels | {"as_told": story.slope[0] * moments.sum_of_products(**data) > 0}, "data": data}
 
 
-vectors = Exercise("pearson-geometry", title="Correlation as an angle", draw=two_vectors, classic=FOUR_POINTS)
+vectors = Exercise(
+    "pearson-geometry", title="Correlation as an angle", topic="Correlation", draw=two_vectors, classic=FOUR_POINTS
+)
 both = vectors.use(Moments, "all", x="x", y="y", worked=False)
 vectors.require(lambda story, cosine: story["as_told"] and 0.3 < abs(cosine) < 0.98)
 

@@ -46,7 +46,11 @@ def whole_population(rng: Generator) -> Givens:
 
 
 population = Exercise(
-    "population-and-sample", title="The population line and a sample's line", draw=whole_population, classic=CLASSIC
+    "population-and-sample",
+    title="The population line and a sample's line",
+    topic="Regression inference",
+    draw=whole_population,
+    classic=CLASSIC,
 )
 population.step("columns", lambda x, y, sample_x: {f"$x = {level}$": y[x == level] for level in sample_x})
 population.step("alpha", lambda beta, conditional_means, sample_x: conditional_means[0] - beta * sample_x[0])

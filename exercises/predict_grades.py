@@ -28,7 +28,11 @@ def bell(rng: Generator, spread: float, n: int) -> Vector:
 
 
 grades = Exercise(
-    "predict-grades", title="Predicting one grade from another", draw=a_year_of_grades, classic=textbook_grades
+    "predict-grades",
+    title="Predicting one grade from another",
+    topic="Simple regression",
+    draw=a_year_of_grades,
+    classic=textbook_grades,
 )
 grades.step("x", lambda story, maths, statistics: maths if story["first"] == "maths" else statistics, exact=True)
 grades.step("y", lambda story, maths, statistics: statistics if story["first"] == "maths" else maths, exact=True)

@@ -38,7 +38,13 @@ def printed(relation: Relation, x: Vector, y: Vector, x_new: int) -> Givens:
 
 
 CLASSIC = printed(BODIES, np.array(HEIGHT_AND_WEIGHT["x"]), np.array(HEIGHT_AND_WEIGHT["y"]), 69)
-output = Exercise("regression-output", title="Reading a regression summary", draw=a_summary_with_gaps, classic=CLASSIC)
+output = Exercise(
+    "regression-output",
+    title="Reading a regression summary",
+    topic="Regression inference",
+    draw=a_summary_with_gaps,
+    classic=CLASSIC,
+)
 output.require(lambda r_squared: 0.3 < r_squared < 0.95)
 
 

@@ -51,7 +51,13 @@ def points_around_a_line(rng: Generator, n: int = 8) -> Givens:
     return {"story": story._asdict(), "a": a, "b": b, "data": {"x": x, "y": measured(a + b * x + misses, 1)}}
 
 
-signs = Exercise("residual-signs", title="Fitted values and residuals", draw=points_around_a_line, classic=CLASSIC)
+signs = Exercise(
+    "residual-signs",
+    title="Fitted values and residuals",
+    topic="Simple regression",
+    draw=points_around_a_line,
+    classic=CLASSIC,
+)
 
 
 @signs.require

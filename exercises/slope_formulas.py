@@ -44,7 +44,9 @@ def evaluated(names: list[str], x: Vector, y: Vector, within: float = 1e-9) -> d
     return options
 
 
-formulas = Exercise("slope-formulas", title="Many formulas, one slope", draw=seven_formulas, classic=CLASSIC)
+formulas = Exercise(
+    "slope-formulas", title="Many formulas, one slope", topic="Simple regression", draw=seven_formulas, classic=CLASSIC
+)
 formulas.require(lambda equal: 2 <= sum(equal.values()) <= 5)
 formulas.require(lambda story, x, y: all(np.isfinite(POOL[name].value(Sample(x, y))) for name in story["formulas"]))
 

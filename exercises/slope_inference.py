@@ -33,7 +33,13 @@ def a_noisy_sample(rng: Generator, n: int = 12) -> Givens:
     return {"story": relation.words, "data": relation.on_a_line(x, b, errors)}
 
 
-testing = Exercise("slope-inference", title="Testing a slope", draw=a_noisy_sample, classic=TEXTBOOK_BODIES)
+testing = Exercise(
+    "slope-inference",
+    title="Testing a slope",
+    topic="Regression inference",
+    draw=a_noisy_sample,
+    classic=TEXTBOOK_BODIES,
+)
 line = testing.use(Line, x="x", y="y")
 test = testing.use(TTest, estimate=line.b, se=line.se, df=line.df)
 testing.require(lambda p: abs(p - 0.05) > 0.007)

@@ -60,7 +60,9 @@ def mistyped(givens: Givens, row: int, value: int, effect: str) -> Givens:
 
 
 CLASSIC = mistyped({"story": BODIES.labels | {"own": False}, "data": HEIGHT_AND_WEIGHT}, 4, 651, "only_r")
-ranked = Exercise("spearman", title="Spearman's rank correlation", draw=with_a_typo, classic=CLASSIC)
+ranked = Exercise(
+    "spearman", title="Spearman's rank correlation", topic="Correlation", draw=with_a_typo, classic=CLASSIC
+)
 ranked.require(lambda story, x, rho: story["own"] or (len(set(x)) < len(x) and 0.5 < abs(rho) < 0.98))
 ranked.require(lambda story, r, r_typo, rho, rho_typo: story["own"] or abs(r_typo - r) > 1.5 * abs(rho_typo - rho))
 ranked.require(lambda r_typo: abs(r_typo) > 0.06)  # Or working to four places would leave too few figures.

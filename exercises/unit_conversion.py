@@ -25,7 +25,13 @@ def measurements(rng: Generator, n: int = 12) -> Givens:
 
 
 CLASSIC = CONVERSIONS[0].givens(HEIGHT_AND_WEIGHT)
-units = Exercise("unit-conversion", title="Changing the units of a regression", draw=measurements, classic=CLASSIC)
+units = Exercise(
+    "unit-conversion",
+    title="Changing the units of a regression",
+    topic="Simple regression",
+    draw=measurements,
+    classic=CLASSIC,
+)
 new_x = units.step("new_x", lambda x, x_factor: x * x_factor)
 new_y = units.step("new_y", lambda y, y_factor: y * y_factor)
 old = units.use(Line, "old", x="x", y="y")

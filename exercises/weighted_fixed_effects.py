@@ -47,6 +47,7 @@ def weighted_countries(rng: Generator, countries: int = 3, years: int = 5, balan
 weighted = Exercise(
     "weighted-fixed-effects",
     title="Fixed effects with a weight for each country",
+    topic="Panels and causality",
     draw=weighted_countries,
     classic=CLASSIC,
 )

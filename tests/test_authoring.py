@@ -15,11 +15,10 @@ import pytest
 from grader import Exercise
 from grader.core.drawing import draw
 from grader.course import bank
-from grader.course.assignment import read_assignment
 from grader.course.question import Question
 from grader.demo import classroom
 from grader.files import write
-from grader.paths import BUILTIN
+from grader.topics import TOPICS
 from tests.course import SANDBOX_IF_ANY, Course, covary, rows
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -170,9 +169,24 @@ def test_practice_gives_feedback_in_a_real_kernel(starter, tmp_path):
     assert ("Worked solution" in feedback, "Worked solution" in solution) == (False, True)
 
 
-def test_the_two_ready_assignments_cover_the_bank():
-    lessons = [read_assignment(BUILTIN / "templates" / "course" / f"lesson{n}.toml") for n in (1, 2)]
-    assert sorted(question.exercise for lesson in lessons for question in lesson.questions) == sorted(bank.catalogue())
+def test_the_list_is_in_the_order_of_a_course_and_can_be_searched(starter, tmp_path):
+    def listed(*words):
+        return [re.split(r"  +", line)[:2] for line in covary("list", *words, cwd=tmp_path).splitlines()]
+
+    for name, topic in (("a", "Bayes"), ("b", "correlation")):
+        source = starter.read_text().replace('Exercise("marks",', f'Exercise("{name}", topic="{topic}",')
+        starter.with_stem(name).write_text(source)
+    rows = listed()
+    topics = [topic for _, topic in rows]
+    assert topics == sorted(topics, key=[*TOPICS, "Bayes", "Other"].index)
+    assert ["b", "Correlation"] in rows
+    assert rows[-2:] == [["a", "Bayes"], ["marks", "Other"]]
+    assert listed("Marginal", "propensit") == [["consumption-function", "Regression inference"]]
+    assert "No exercise mentions 'ropensity'" in covary("list", "ropensity", cwd=tmp_path, expect=1)
+
+
+def test_each_built_in_exercise_has_a_topic_of_the_course():
+    assert [entry.name for entry in bank.catalogue().values() if entry.topic not in TOPICS] == []
 
 
 def test_the_gallery_is_current():

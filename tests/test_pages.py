@@ -161,3 +161,12 @@ def test_the_report_leads_to_feedback_and_written_answers(course, page):
     page.get_by_role("link", name="Written answers to q1").click()
     assert shown(page).count(f"{MARKUP}\n{LONG}") == 3
     assert page.locator(".badge").all_inner_texts() == ["marked", "pending", "pending", "pending"]
+
+
+def test_the_gallery_is_grouped_by_topic_and_can_be_searched(page, tmp_path):
+    covary("preview", "ols-line", "spearman", "--out", "gallery.html", cwd=tmp_path)
+    page.goto((tmp_path / "gallery.html").as_uri())
+    assert page.locator("nav h3").all_inner_texts() == ["Correlation", "Simple regression"]
+    page.get_by_label("Search").fill("Least-squares")
+    assert page.locator("nav h3:visible").all_inner_texts() == ["Simple regression"]
+    assert page.locator("h2:visible").all_inner_texts() == ["The least-squares line from summary statistics"]

@@ -12,17 +12,24 @@ from grader.cli.common import NEW_FILE, count, course_option, jobs_option
 from grader.course import bank
 from grader.errors import InputError
 from grader.paths import BUILTIN
+from grader.topics import by_topic
 
 
 @click.command("list")
+@click.argument("words", nargs=-1, metavar="[WORD]...")
 @course_option
-def list_exercises(course: Path) -> None:
-    """List the exercises, one on each line."""
-    entries = bank.catalogue(course).values()
-    width = max(len(entry.name) for entry in entries)
-    for entry in entries:
-        own = "" if entry.bank == BUILTIN else "  (this course's own)"
-        click.echo(f"{entry.name:{width}}  {entry.title}{own}".rstrip())
+def list_exercises(words: tuple[str, ...], course: Path) -> None:
+    """List the exercises by topic, one on each line. With words, only those whose text has them all."""
+    entries = [entry for entry in bank.catalogue(course).values() if not words or entry.mentions(words)]
+    if not entries:
+        click.echo(f"No exercise mentions {' and '.join(map(repr, words))}. Try fewer or shorter words.", err=True)
+        raise SystemExit(1)
+    topics = by_topic(entries, lambda entry: entry.topic)
+    name_width, topic_width = max(len(entry.name) for entry in entries), max(map(len, topics))
+    for topic, group in topics.items():
+        for entry in group:
+            own = "" if entry.bank == BUILTIN else "  (this course's own)"
+            click.echo(f"{entry.name:{name_width}}  {topic:{topic_width}}  {entry.title}{own}".rstrip())
 
 
 @click.command()
@@ -49,7 +56,8 @@ def preview(exercises: tuple[str, ...], seed: int, classic: bool, out: Path | No
     named = "+".join(bank.find(name, course).name for name in exercises).replace("/", "-")
     out = out or Path(f"{safe_name(named or 'gallery')}.html")
     heading, which = questions[0].title if single else "Exercises", "classic" if classic else f"seed {seed}"
-    write(out, render("preview.html", course, questions=questions, heading=heading, which=which))
+    topics = by_topic(questions, lambda question: question.variant.exercise.topic)
+    write(out, render("preview.html", course, questions=questions, topics=topics, heading=heading, which=which))
     click.echo(f"Open {out}")
 
 

@@ -38,11 +38,13 @@ class Exercise(Working):
         *,
         draw: Callable[..., Mapping[str, Any]],
         title: str = "",
+        topic: str = "",
         classic: Mapping[str, Any] | Callable[[], Mapping[str, Any]] | None = None,
     ) -> None:
         super().__init__()
         self.name = name
         self.title = title or name.replace("-", " ").capitalize()
+        self.topic = topic
         self.draw = Rule(draw)
         self.classic = classic
         self.requirements: list[Rule] = []

@@ -2,9 +2,10 @@
 
 import ast
 import importlib
+import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -24,11 +25,23 @@ if TYPE_CHECKING:
 class Entry:
     name: str
     title: str
+    topic: str
     file: Path
 
     @property
     def bank(self) -> Path:
         return self.file.parent.parent
+
+    def mentions(self, words: Iterable[str]) -> bool:
+        """Whether each word begins a word of the name, title or topic, or of a docstring in the file."""
+        documented = (node for node in ast.walk(ast.parse(self.file.read_bytes())) if isinstance(node, ast.FunctionDef))
+        texts = [self.name, self.title, self.topic, *(ast.get_docstring(node) or "" for node in documented)]
+        text = _searchable(" ".join(texts))
+        return all(_searchable(word) in text for word in words)
+
+
+def _searchable(text: str) -> str:
+    return " " + " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
 def catalogue(course: Path | None = None) -> dict[str, Entry]:
@@ -69,7 +82,7 @@ def _entries(bank: Path) -> dict[str, Entry]:
                 raise InputError(f"{file}: {entries[entry.name].file} already declares {entry.name!r}")
         if not complete and bank != BUILTIN:
             with suppress(InputError):  # A broken file must not stop the others from being used.
-                made += [Entry(name, exercise.title, file) for name, exercise in _made_by(file).items()]
+                made += [Entry(name, each.title, each.topic, file) for name, each in _made_by(file).items()]
     for entry in made:
         other = entries.setdefault(entry.name, entry)
         if _made_by(other.file).get(entry.name) is not _made_by(entry.file)[entry.name]:
@@ -86,9 +99,10 @@ def _declared_in(file: Path) -> tuple[list[Entry], bool]:
     entries = []
     for call in filter(_makes_exercise, (getattr(statement, "value", None) for statement in tree.body)):
         given = dict(zip(["name"], call.args, strict=False)) | {k.arg: k.value for k in call.keywords}
-        name, title = (getattr(given.get(key), "value", "") for key in ("name", "title"))
+        name, *labels = (getattr(given.get(key), "value", "") for key in ("name", "title", "topic"))
         if name and isinstance(name, str):
-            entries.append(Entry(name, title if isinstance(title, str) else "", file))
+            title, topic = (label if isinstance(label, str) else "" for label in labels)
+            entries.append(Entry(name, title, topic, file))
     nodes = list(ast.walk(tree))
     imports = (ast.unparse(node) for node in nodes if isinstance(node, (ast.Import, ast.ImportFrom)))
     borrows = any(text.split()[1].startswith(("exercises", ".")) for text in imports)
