@@ -60,9 +60,10 @@ def test_no_file_is_overwritten(tmp_path):
     ],
 )
 def test_the_default_source_is_one_that_ci_can_reach(tmp_path, monkeypatch, origin, expected):
-    read_text = metadata.PathDistribution.read_text
+    kind = type(metadata.distribution("covary"))  # Importing Dask changes this class.
+    read_text = kind.read_text
     monkeypatch.setattr(
-        metadata.PathDistribution,
+        kind,
         "read_text",
         lambda self, name: json.dumps(origin) if name == "direct_url.json" else read_text(self, name),
     )
