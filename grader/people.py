@@ -18,6 +18,7 @@ class Student(Struct, frozen=True, omit_defaults=True):
     login: str = ""  # The user name on the platform.
     number: str = ""  # The institution's student number.
     platform_id: str = msgspec.field(default="", name="canvas_id")  # The platform's own number for the person.
+    section: str = ""
 
 
 class Match(NamedTuple):

@@ -18,6 +18,13 @@ if TYPE_CHECKING:
 
 FONT_GOES_HERE = "<!-- The maths font, if there is a formula above. -->"
 
+_TAGS = set(
+    """p br em strong code pre ul ol li blockquote hr table thead tbody tr th td div span wbr math mrow mi mn mo mtext
+    mspace mfrac msqrt mroot msub msup msubsup mover munder munderover mtable mtr mtd mstyle""".split()  # noqa: SIM905
+)
+_MATHS_ATTRIBUTES = {"displaystyle", "mathvariant", "stretchy", "form", "accent", "width", "linethickness", "style"}
+_ACCENT_STYLES = {"border-top", "font-weight"}
+
 
 def render(name: str, course: Path | None = None, /, **context: Any) -> str:
     return "".join(stream(name, course, **context))
@@ -49,6 +56,7 @@ def environment(course: Path | None = None) -> jinja2.Environment:
         auto_reload=False,
     )
     found.filters.update(markdown=markdown, text=as_text, points=lambda score: f"{round(score, 2) + 0.0:g}")
+    found.filters.update(students_markdown=students_markdown)
     return found
 
 
@@ -66,12 +74,34 @@ def markdown(text: str, inline: bool = False) -> Markup:
     return Markup(_parser().renderInline(text) if inline else _parser().render(text))
 
 
+def students_markdown(text: str) -> Markup:
+    """A student's Markdown and maths as HTML. Their own HTML stays text, and nothing is linked or fetched."""
+    import nh3
+
+    page = _students_parser().render(text)
+    # TeX can carry markup and styles through the converter.
+    allowed = {"*": _MATHS_ATTRIBUTES}
+    return Markup(nh3.clean(page, tags=_TAGS, attributes=allowed, filter_style_properties=_ACCENT_STYLES))
+
+
+@cache
+def _students_parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+    parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
+    parser.disable(["link", "image", "autolink", "reference", "heading", "lheading"])
+    # Students also write of $5 and $10.
+    return parser.use(dollarmath_plugin, renderer=_maths, double_inline=True, allow_space=False, allow_digits=False)
+
+
+def _maths(source: str, options: dict[str, Any]) -> str:
+    return mathml(source, options["display_mode"])
+
+
 @cache
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-    def maths(source: str, options: dict[str, Any]) -> str:
-        return mathml(source, options["display_mode"])
-
-    return MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, renderer=maths, double_inline=True)
+    return MarkdownIt("commonmark").enable("table").use(dollarmath_plugin, renderer=_maths, double_inline=True)

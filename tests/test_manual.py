@@ -8,9 +8,10 @@ from grader.errors import InputError
 from grader.results.decisions import Decisions
 from grader.results.finding import Finding, PartResult
 from grader.results.holds import Hold
-from grader.results.marks import read_marks
+from grader.results.marks import Mark
+from grader.results.rubric import Item
 from grader.results.scoring import Rules, score, without_dropped
-from grader.tables import tables_like
+from grader.results.store import Store
 
 POSSIBLE = {("q1", "mean"): 2 / 3, ("q1", "why"): 2, ("q2", "why"): 4}
 HEADER = "student,question,part,score,comment"
@@ -28,7 +29,7 @@ def found(why="Because.", **fields):
 def scored(folder, rows, finding=None, possible=POSSIBLE, before=None, header=HEADER, student="s1"):
     finding = finding or found()
     (folder / "marks.csv").write_text(f"{header}\n{rows}", encoding="utf-8")
-    marks = read_marks(tables_like(folder / "marks.csv"), ["s1", "007"], possible)
+    marks = Store(folder / "marks.csv", None, ["s1", "007"], possible).rows()
     rules = without_dropped(Rules(possible, sum(possible.values())), marks)
     points = possible | {("", ""): rules.total}
     decisions = Decisions(marks, folder / "memory.json", points, before or {}, lambda student: {})
@@ -126,6 +127,22 @@ def test_a_persons_word_releases_a_held_score(tmp_path, row):
     held = found(holds=[Hold("package", "stargazer", ["q1_mean"])])
     assert scored(tmp_path, "s1,q1,why,1\ns1,q1,mean,,Only a comment", held).flags == ["held"]
     assert not scored(tmp_path, f"s1,q1,why,1\n{row}", held).withheld
+
+
+def test_a_rubric_item_counts_as_its_latest_edit_and_a_marker_can_replace_anothers_row(tmp_path):
+    store = Store(tmp_path / "marks.csv", None, ["s1"], POSSIBLE)
+    store.set_item("anna", Item("a1", "q1", "why", 1.5, 2, "Direction", "1", "1"))
+    store.set_item("anna", Item("a2", "q1", "why", -0.5, 2, "=Causal words", "2", "2"))
+    store.set_mark("anna", Mark("s1", "q1", "why", comment="See me", items=("a1", "a2")))
+    why = scored(tmp_path, "").parts[1]
+    assert (why.score, why.comment) == (1, "Direction\n=Causal words\nSee me")
+    store.set_item("ben", Item("a1", "q1", "why", 20, 20, "All there", "1", "3"))
+    assert scored(tmp_path, "").parts[1].score == 1.5
+    store.set_mark("ben", Mark("s1", "q1", "why", 2, replaces=(store.rows()[0].signature,)))
+    assert scored(tmp_path, "").parts[1].score == 2
+    store.set_mark("anna", Mark("s1", "q1", "why", items=("a2",)))
+    with pytest.raises(InputError, match=r"marks-ben.*marks-anna"):
+        scored(tmp_path, "")
 
 
 def test_only_a_total_grades_an_absent_student(tmp_path):

@@ -1,11 +1,14 @@
 """What the subcommands share."""
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
 import click
+
+from grader.progress import PROGRESS_IN_LINES
 
 Item = TypeVar("Item")
 
@@ -26,7 +29,12 @@ jobs_option = click.option(
 
 
 def progress(items: Iterable[Item], length: int, label: str) -> Iterator[Item]:
-    """With a progress bar, on a terminal."""
+    """With a progress bar, on a terminal. The desk asks for a line for each step."""
+    if os.environ.get(PROGRESS_IN_LINES):
+        for number, item in enumerate(items, 1):
+            click.echo(f"{PROGRESS_IN_LINES} {number} {length}", err=True)
+            yield item
+        return
     with click.progressbar(items, length, label, hidden=not sys.stderr.isatty(), show_pos=True, file=sys.stderr) as bar:
         yield from bar
 

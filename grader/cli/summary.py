@@ -25,7 +25,8 @@ def run_and_summarise(batch: "Batch") -> "Tally":
             pass
     tally, out = batch.finish(), batch.folder.root
     click.echo(tally.headline)
-    _list("Failed through Covary's fault or this machine's (the next grading tries again)", [f"{student}: {problem}" for student, problem in tally.failures])
+    failures = [f"{student}: {problem}" for student, problem in tally.failures]
+    _list("Failed through Covary's fault or this machine's (the next grading tries again)", failures)
     hint = f"Not graded (assign files in {batch.plan.stated_file})"
     _list(hint, [f"{file}: {reason}" for file, reason in batch.collection.unmatched])
     held = [f"{group.reason} ({_some(group.students)}). {group.remedy}" for group in tally.reasons_held]

@@ -13,6 +13,7 @@ from grader.tables import Row, Table, fold, has_headings, read_table
 
 __all__ = ["Student", "not_on_roster", "people_in", "read_class_table", "read_roster", "read_worksheet"]
 
+_SECTION = ("section", "sections", "group", "groups", "tutorial")
 _ID = ("id", "Identifier")
 _USUAL = Headings(
     number=("Student ID", "ID number", "Student number", "Student no", "SID", "Matrikelnummer", "Studentnummer"),
@@ -79,19 +80,19 @@ def read_worksheet(path: Path) -> Worksheet:
 
 def people_in(table: Table) -> list[tuple[Row, Student]]:
     """Each row that stands for a student, with what it says of them. The id may be empty."""
-    columns = _columns(table)
-    people = [(row, _person(row, columns)) for row in table.rows]
+    columns, section = _columns(table), table.column(*_SECTION)
+    people = [(row, _person(row, columns, row.get(section))) for row in table.rows]
     nobodys = {line for platform in PLATFORMS.values() for line in platform.nobodys_lines(table, people)}
     return [(row, person) for row, person in people if row.line not in nobodys]
 
 
-def _person(row: Row, columns: Columns) -> Student:
+def _person(row: Row, columns: Columns, section: str) -> Student:
     name = " ".join(" ".join(row.cells[column] for column in columns.names).split())
     ids = (columns.number, columns.login, columns.email, columns.platform_id)
     number, login, email, platform_id = (row.get(column).lstrip(_ID_PREFIXES) for column in ids)
     # Falling back row by row: a newcomer without a number must not change everyone else's id.
     chosen = (number or login or email or platform_id) if columns.id is None else row.get(columns.id)
-    return Student(chosen, name or chosen, email, login, number, platform_id)
+    return Student(chosen, name or chosen, email, login, number, platform_id, section)
 
 
 def _columns(table: Table) -> Columns:

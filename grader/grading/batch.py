@@ -5,33 +5,32 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from grader import parallel
 from grader.errors import InputError
 from grader.export.folder import ExportFolder
+from grader.grading.marks_of import decisions_of, store_of
 from grader.grading.plan import GradingPlan, contents_of, digest
 from grader.grading.student import Outcome, StudentGrader, Task
-from grader.intake.collect import Inbox, collect
+from grader.intake.collect import Inbox
 from grader.locks import locked
 from grader.paths import PACKAGE
 from grader.people import Student, some_of
 from grader.report.outputs import write_outputs
 from grader.report.tally import Tally
-from grader.results.decisions import Decisions, Noted, memory_beside
 from grader.results.finding import Finding
 from grader.results.folder import GradedFolder
 from grader.results.ledger import Ledger
-from grader.results.marks import Place, read_marks
 from grader.results.records import FORMAT, Index
-from grader.results.scoring import Rules, is_outdated, without_dropped
+from grader.results.scoring import is_outdated
 from grader.run import child
 from grader.run.job import Cluster
 from grader.run.local import LocalRunner
 from grader.run.setup import Setup
 from grader.run.support import check_machine
-from grader.tables import tables_like, write_csv
+from grader.tables import write_csv
 
 
 @dataclass(frozen=True)
@@ -92,17 +91,8 @@ class Batch:
             inbox = Inbox(folder.inbox)
             if download:
                 inbox.add(download, options.worksheet)
-            self.collection = collect(
-                inbox,
-                plan.students and [*plan.students, *plan.dropped],
-                assignment=plan.name,
-                codes=plan.codes,
-                stated=plan.stated_file,
-                timezone=plan.late.zone if plan.late else None,
-                answers=[f"{question}_{part}" for question, part in plan.possible] if plan.codes else (),
-            )
+            self.collection = plan.collect(inbox)
             submissions = self.collection.submissions
-            plan.survey(submissions.values())
             students = plan.students or [Student(name, name) for name in sorted({*submissions, *self._inherited()})]
             self.ledger = self._ledger([student.id for student in students], before)
         self.tasks = [Task(s, submissions.get(s.id), self.ledger.decisions.of(s.id)) for s in students]
@@ -181,19 +171,7 @@ class Batch:
     def _ledger(self, students: list[str], before: GradedFolder) -> Ledger:
         """`before` holds the findings that markers have seen."""
         plan = self.plan
-
-        @cache
-        def applied_earlier(student: str) -> dict[str, Noted]:
-            return record.noted if student in known and (record := before.record(student)) else {}
-
-        known = {*students, *(student.id for student in plan.dropped)}
-        files = [*tables_like(plan.marks_file), *tables_like(self.folder.pending)]
-        rows = read_marks(files, known, plan.possible)
-        rules = without_dropped(Rules(plan.possible, plan.total, plan.late), rows, plan.unscaled)
-        points = {**plan.possible, ("", ""): rules.total}
-        points_before: dict[Place, float] = {(question, part): most for question, part, most in self.index.points}
-        points_before |= {("", ""): self.index.counted} if points_before else {}
-        decisions = Decisions(rows, memory_beside(plan.marks_file), points, points_before, applied_earlier)
+        decisions, rules = decisions_of(plan, store_of(plan, self.folder, students).rows(), before, self.index)
         decisions.note(partial(_finding_in, before))
         return Ledger(self.folder, students, decisions, rules, plan.marks_file.absolute())
 

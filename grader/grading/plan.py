@@ -1,7 +1,7 @@
 """What a batch needs to know about the assignment that it grades."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -15,6 +15,7 @@ from grader.course.roster import Student
 from grader.course.sheet import Sheet
 from grader.grading.sheet_marker import SheetMarker
 from grader.intake.codes import find_codes
+from grader.intake.collect import Collection, Inbox, collect
 from grader.intake.notebook import Notebook
 from grader.intake.submission import Submission
 from grader.paths import BUILTIN, CODE_FOLDERS
@@ -48,12 +49,25 @@ class GradingPlan:
     codes: dict[str, str] = field(default_factory=dict)
     late: Late | None = None
     course: Path | None = None  # Whose templates come first.
-    unscaled: Collection[tuple[str, str]] = ()  # Parts that count as they are, where the total scales the others.
+    unscaled: Sequence[tuple[str, str]] = ()  # Parts that count as they are, where the total scales the others.
     keeps_notebook: bool = False  # Whether the notebook's own file is among those that `job` is given.
     _digests: dict[str, str] = field(default_factory=dict)
 
     def marker(self, student: str, variant: str = "") -> Marker:
         raise NotImplementedError
+
+    def collect(self, inbox: Inbox) -> Collection:
+        collection = collect(
+            inbox,
+            self.students and [*self.students, *self.dropped],
+            assignment=self.name,
+            codes=self.codes,
+            stated=self.stated_file,
+            timezone=self.late.zone if self.late else None,
+            answers=[f"{question}_{part}" for question, part in self.possible] if self.codes else (),
+        )
+        self.survey(collection.submissions.values())
+        return collection
 
     def survey(self, submissions: Iterable[Submission]) -> None:
         """Learns, before any is graded, what only the class's notebooks can say about the assignment."""

@@ -6,7 +6,7 @@ from grader.errors import InputError
 from grader.files import write_pieces
 from grader.names import safe_name
 from grader.results.ledger import Ledger
-from grader.results.marks import HEADER, Mark, read_marks
+from grader.results.marks import HEADER, Mark, MarksReader
 from grader.tables import cell_text, write_csv
 from grader.templating import stream
 
@@ -36,7 +36,7 @@ def _write_pending(ledger: Ledger) -> None:
     """Marks that are typed into this very file count, and stay in it until another marks file has them."""
     file = ledger.folder.pending
     try:  # Again, since a person may have saved it during the grading.
-        typed = read_marks([file] if file.exists() else [], ledger.students, ledger.rules.possible)
+        typed = MarksReader(ledger.students, ledger.rules.possible).read(file) if file.exists() else []
     except InputError:
         return  # It is somebody's work, and the next grading says what is wrong with it.
     elsewhere = {_said(mark) for mark in ledger.decisions.rows if mark.file != file}

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from grader.errors import InputError
 from grader.files import read_stored, write
 from grader.results.finding import Finding, short_digest
-from grader.results.marks import EVERYONE, ROUNDING, Mark, Place, merged
+from grader.results.marks import EVERYONE, ROUNDING, Mark, Place, merged, standing
 
 FORMAT = 1
 
@@ -54,19 +54,23 @@ class Decisions:
         """`earlier` gives what a release that kept no memory had applied to a student."""
         self.rows, self.file = rows, memory_file
         self.memory = read_stored(memory_file, _Memory, FORMAT) if memory_file.exists() else _Memory(FORMAT)
-        self._saved = msgspec.json.encode(self.memory)
+        self._is_saved = True
         self.by_student: defaultdict[str, list[Mark]] = defaultdict(list)
-        for mark in merged(rows):
-            if mark.decides:
+        self._unstated: set[tuple[str, Place]] = set()  # Marks whose rows leave something to remember.
+        for mark in map(merged, standing(rows).values()):
+            if mark.decides and (mark.notebook is None or (mark.score is not None and mark.out_of is None)):
+                self._unstated.add((mark.student, mark.place))
                 key = key_of(mark.place)
                 noted = self.memory.marks.get(mark.student, {}).get(key) or earlier(mark.student).get(key)
-                noted = noted if noted and noted.typed == (mark.word or mark.score) else None
+                noted = noted if noted and noted.typed == mark.typed else None
                 if mark.score is not None:
                     now = points[mark.place]
                     mark = replace(mark, out_of=_out_of(mark, noted, now, points_before.get(mark.place, now)))
                 # Editing the score or the comment shows that a person has looked again.
-                if noted and noted.comment in (None, short_digest(mark.comment)):
+                if noted and mark.notebook is None and noted.comment in (None, short_digest(mark.comment)):
                     mark = replace(mark, notebook=noted.notebook, answer=noted.answer)
+            elif mark.score is not None and mark.out_of is not None and not 0 <= mark.score <= mark.out_of + ROUNDING:
+                raise _out_of_range(mark, mark.out_of)
             self.by_student[mark.student].append(mark)
 
     def of(self, student: str) -> list[Mark]:
@@ -78,14 +82,14 @@ class Decisions:
             is_new = student != EVERYONE and any(mark.decides and mark.notebook is None for mark in marks)
             if is_new and (finding := finding_of(student)):
                 marks[:] = [_tied(mark, finding) if mark.notebook is None else mark for mark in marks]
-            for mark in (mark for mark in marks if mark.decides):
-                noted = Noted(
-                    mark.word or mark.score, mark.out_of, short_digest(mark.comment), mark.notebook, mark.answer
-                )
-                self.memory.marks.setdefault(student, {})[key_of(mark.place)] = noted
-        if (content := msgspec.json.encode(self.memory)) != self._saved:
-            write(self.file, content)
-            self._saved = content
+            for mark in (mark for mark in marks if (student, mark.place) in self._unstated):
+                noted = Noted(mark.typed, mark.out_of, short_digest(mark.comment), mark.notebook, mark.answer)
+                own = self.memory.marks.setdefault(student, {})
+                self._is_saved &= own.get(key_of(mark.place)) == noted
+                own[key_of(mark.place)] = noted
+        if not self._is_saved:
+            write(self.file, msgspec.json.encode(self.memory))
+            self._is_saved = True
 
 
 def _tied(mark: Mark, finding: Finding) -> Mark:
@@ -95,12 +99,16 @@ def _tied(mark: Mark, finding: Finding) -> Mark:
     return replace(mark, notebook=finding.notebook, answer=part.fingerprint) if part else mark
 
 
+def _out_of_range(mark: Mark, most: float) -> InputError:
+    return InputError(f"{mark.where}: the score {mark.score:g} is not between 0 and {most:g}.")
+
+
 def _out_of(mark: Mark, noted: Noted | None, now: float, before: float) -> float:
     assert mark.score is not None
     known = mark.out_of if mark.out_of is not None else noted.out_of if noted else None
     fitting = [most for most in ((now, before) if known is None else (known,)) if 0 <= mark.score <= most + ROUNDING]
     if not fitting:
-        raise InputError(f"{mark.where}: the score {mark.score:g} is not between 0 and {known or now:g}.")
+        raise _out_of_range(mark, known or now)
     if mark.score and abs(fitting[0] - fitting[-1]) > 1e-6:
         raise InputError(
             f"{mark.where}: is {mark.score:g} out of {before:g}, as at the last grading, or out of {now:g}, as now? "

@@ -1,7 +1,8 @@
 """People's marks and comments, as they type them: plain tables that every grading applies again."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -11,9 +12,12 @@ from msgspec.structs import replace
 from grader.course.roster import not_on_roster
 from grader.errors import InputError
 from grader.numerals import read_number
-from grader.tables import has_headings, read_table
+from grader.results.finding import Finding, short_digest
+from grader.tables import Row, cell_text, has_headings, read_table
 
 HEADER = ("student", "question", "part", "score", "comment")
+MORE_COLUMNS = ("out_of", "rubric", "work", "replaces")  # The desk writes these.
+NOTEBOOK_DIGITS = 12
 EVERYONE = "*"
 ROUNDING = 0.005  # A third of a point may be typed as 0.33, and two thirds as 0.67.
 
@@ -21,7 +25,8 @@ Place = tuple[str, str]  # A question and a part. Both are empty for the total.
 Word = Literal["", "release", "drop", "full"]
 
 _STUDENT = ("student", "student id", "id")
-_COLUMNS = (_STUDENT, ["question"], ["part"], ["score"], ["comment", "comments"], ["out of"])
+_COLUMNS = (_STUDENT, ["question"], ["part"], ["score"], ["comment", "comments"], *([name] for name in MORE_COLUMNS))
+_WORK = re.compile(r"w-\w*-\w*")
 _OUT_OF = re.compile(r"/|(?: out)? of ")  # A spreadsheet would turn 1/2 into a date.
 _WORDS: dict[str, Word] = {
     "release": "release",
@@ -44,6 +49,27 @@ class Mark(Struct, frozen=True):
     answer: str = ""  # The fingerprint of the part's answer there.
     file: Path = Path()
     line: int = 0
+    items: tuple[str, ...] = ()  # Of the rubric.
+    remarks: tuple[str, ...] = ()  # Their texts.
+    is_sum: bool = False  # Whether the score is theirs, and was not typed.
+    signature: str = ""  # Of what the row says.
+    replaces: tuple[str, ...] = ()  # The signatures of other markers' rows, which then do not count.
+
+    @property
+    def typed(self) -> float | str | None:
+        return self.word or (" ".join(self.items) if self.is_sum else self.score)
+
+    @property
+    def said(self) -> str:
+        """To the student."""
+        return "\n".join(filter(None, (*self.remarks, self.comment)))
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        """Its row, under HEADER and MORE_COLUMNS."""
+        work = "" if self.notebook is None else f"w-{self.notebook[:NOTEBOOK_DIGITS]}-{self.answer}"
+        more = (cell_text(self.out_of), " ".join(self.items), work, " ".join(self.replaces))
+        return self.student, *self.place, self.word or cell_text(self.score), self.comment, *more
 
     @property
     def place(self) -> Place:
@@ -67,53 +93,88 @@ class Mark(Struct, frozen=True):
         return self.question in ("", place[0]) and self.part in ("", place[1])
 
 
-def read_marks(files: Iterable[Path], students: Collection[str], places: Collection[Place]) -> list[Mark]:
-    """Every row that says something. What a score is out of is known only where its row says so."""
-    return [mark for file in files for mark in _read(file, students, places)]
+class MarksReader:
+    def __init__(self, students: Collection[str], places: Collection[Place]) -> None:
+        self.students = students
+        self.ids = dict.fromkeys((EVERYONE, "all", "everyone"), EVERYONE) | {s.casefold(): s for s in students}
+        self.questions: dict[str, list[str]] = {}
+        for question, part in places:
+            self.questions.setdefault(question, []).append(part)
+        self._known: dict[Path, dict[tuple[str | int | None, ...], Mark]] = {}  # A file mostly changes by one row.
+
+    def read(self, file: Path) -> list[Mark]:
+        """Every row that says something. What a score is out of is known only where its row says so."""
+        table = read_table(file, has_headings(_STUDENT, ["score"]), f"the columns {','.join(HEADER)}")
+        columns = [table.column(*names) for names in _COLUMNS]
+        if None in columns[1:3]:  # Or a misspelt heading would turn marks for parts into totals.
+            raise InputError(f"{file}: expected the columns {','.join(HEADER)}.")
+        known, marks = self._known.get(file, {}), {}
+        for row in table.rows:
+            key = (row.line, *columns, *row.cells)
+            try:
+                if mark := known.get(key) or self._mark(file, row, columns, table.separator):
+                    marks[key] = mark
+            except ValueError as error:
+                raise table.error(row, str(error)) from error
+        self._known[file] = marks
+        return list(marks.values())
+
+    def _mark(self, file: Path, row: Row, columns: Sequence[int | None], separator: str) -> Mark | None:
+        typed_id, question, part, score, comment, out_of, items, work, replaces = map(row.get, columns)
+        if not (score or comment or items or replaces):
+            return None
+        if (student := self.ids.get(typed_id.casefold())) is None:
+            raise ValueError(not_on_roster(typed_id, self.students))
+        if separator == "," and score.isdigit() and comment.isdigit() and not work:
+            raise ValueError(f"is the score {score},{comment}? Write {score}.{comment}, or a comment in words.")
+        word = _WORDS.get(score.casefold(), "")
+        place = _place(question, part, self.questions, whole=student == EVERYONE and (bool(word) or not score))
+        _check_scope(student, place, score, word)
+        score, stated = [*_OUT_OF.split("" if word else score, maxsplit=1), ""][:2]
+        numbers = [number_in(text) if text else None for text in (score, stated or out_of)]
+        if work and not _WORK.fullmatch(work):
+            raise ValueError(f"{work!r} is not a code of the work. Empty that cell.")
+        notebook, answer = work.split("-")[1:] if work else (None, "")
+        mark = Mark(student, *place, numbers[0], comment, word, numbers[1], notebook, answer, file, row.line)
+        mark = replace(mark, items=tuple(items.split()), replaces=tuple(replaces.split()))
+        return replace(mark, signature="r" + short_digest(repr(mark.cells)))
 
 
-def merged(marks: Iterable[Mark]) -> list[Mark]:
-    """One for each student and place."""
-    found: dict[tuple[str, Place], Mark] = {}
+def standing(marks: Iterable[Mark]) -> dict[tuple[str, Place], list[Mark]]:
+    """The rows for each student and place, without those that another has replaced."""
+    groups: defaultdict[tuple[str, Place], list[Mark]] = defaultdict(list)
     for mark in marks:
-        earlier = found.setdefault((mark.student, mark.place), mark)
-        deciding = [each for each in (earlier, mark) if each.decides]
-        sizes = {each.out_of for each in deciding} - {None}
-        # Two markers may both have something to say.
-        comments = list(dict.fromkeys(filter(None, [*earlier.comment.split("\n\n"), *mark.comment.split("\n\n")])))
-        if len({(each.score, each.word) for each in deciding}) > 1 or len(sizes) > 1:
-            raise InputError(f"{mark.where}: {earlier.where} marks the same work differently. Keep one of the two.")
-        kept = deciding[0] if deciding else earlier
-        found[mark.student, mark.place] = replace(kept, comment="\n\n".join(comments), out_of=next(iter(sizes), None))
-    return list(found.values())
+        groups[mark.student, mark.place].append(mark)
+    for rows in groups.values():
+        if len(rows) > 1:
+            replaced = {signature for mark in rows for signature in mark.replaces}
+            rows[:] = [mark for mark in rows if mark.signature not in replaced]
+    return groups
 
 
-def _read(file: Path, students: Collection[str], places: Collection[Place]) -> Iterator[Mark]:
-    table = read_table(file, has_headings(_STUDENT, ["score"]), f"the columns {','.join(HEADER)}")
-    columns = [table.column(*names) for names in _COLUMNS]
-    if None in columns[1:3]:  # Or a misspelt heading would turn marks for parts into totals.
-        raise InputError(f"{file}: expected the columns {','.join(HEADER)}.")
-    ids = dict.fromkeys((EVERYONE, "all", "everyone"), EVERYONE) | {student.casefold(): student for student in students}
-    questions: dict[str, list[str]] = {}
-    for question, part in places:
-        questions.setdefault(question, []).append(part)
-    for row in table.rows:
-        typed_id, question, part, score, comment, out_of = map(row.get, columns)
-        if not score and not comment:
-            continue
-        try:
-            if (student := ids.get(typed_id.casefold())) is None:
-                raise ValueError(not_on_roster(typed_id, students))
-            if table.separator == "," and score.isdigit() and comment.isdigit():
-                raise ValueError(f"is the score {score},{comment}? Write {score}.{comment}, or a comment in words.")
-            word = _WORDS.get(score.casefold(), "")
-            place = _place(question, part, questions, whole=student == EVERYONE and (bool(word) or not score))
-            _check_scope(student, place, score, word)
-            score, stated = [*_OUT_OF.split("" if word else score, maxsplit=1), ""][:2]
-            numbers = [_number(text) if text else None for text in (score, stated or out_of)]
-        except ValueError as error:
-            raise table.error(row, str(error)) from error
-        yield Mark(student, *place, numbers[0], comment, word, numbers[1], file=file, line=row.line)
+def disagree(rows: Sequence[Mark]) -> bool:
+    deciding = [mark for mark in rows if mark.decides] if len(rows) > 1 else []
+    return len({(m.score, m.word) for m in deciding}) > 1 or len({m.out_of for m in deciding} - {None}) > 1
+
+
+def merged(rows: Sequence[Mark]) -> Mark:
+    """Rows for one student and place. Two markers may both have something to say."""
+    if len(rows) == 1:
+        return rows[0]
+    deciding = [mark for mark in rows if mark.decides]
+    if disagree(rows):
+        first, other = deciding[0], next(m for n, m in enumerate(deciding, 1) if disagree(deciding[:n]))
+        raise InputError(f"{other.where}: {first.where} marks the same work differently. Keep one of the two.")
+    comments = dict.fromkeys(mark.comment for mark in rows if mark.comment)
+    remarks = dict.fromkeys(remark for mark in rows for remark in mark.remarks)
+    out_of = next((mark.out_of for mark in deciding if mark.out_of is not None), None)
+    return replace([*deciding, *rows][0], comment="\n\n".join(comments), remarks=tuple(remarks), out_of=out_of)
+
+
+def work_code(finding: Finding, place: Place) -> str:
+    """What a marker has before them. In a row, it ties the mark to that with no other memory."""
+    answer = next((part.fingerprint for part in finding.parts if part.place == place), "")
+    return f"w-{finding.notebook[:NOTEBOOK_DIGITS]}-{answer}"
 
 
 def _check_scope(student: str, place: Place, score: str, word: Word) -> None:
@@ -140,7 +201,7 @@ def _place(question: str, part: str, questions: Mapping[str, list[str]], whole: 
     return name, fits[0]
 
 
-def _number(text: str) -> float:
+def number_in(text: str) -> float:
     """No score has a thousands separator, so either mark is the decimal one."""
     value = read_number(text.strip(), "," if "," in text else ".")
     if value is None:

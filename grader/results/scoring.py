@@ -9,7 +9,7 @@ from grader.course.late import Late
 from grader.results.finding import Finding, PartResult
 from grader.results.holds import Hold
 from grader.results.lateness import HandIn, apply_lateness
-from grader.results.marks import EVERYONE, Mark, Place
+from grader.results.marks import EVERYONE, NOTEBOOK_DIGITS, Mark, Place
 from grader.results.result import Result
 
 
@@ -54,7 +54,7 @@ def score(
 
 def is_outdated(mark: Mark, finding: Finding) -> bool:
     """Whether the mark was given for other work than is there now."""
-    if mark.notebook in (None, finding.notebook):
+    if mark.notebook is None or mark.notebook[:NOTEBOOK_DIGITS] == finding.notebook[:NOTEBOOK_DIGITS]:
         return False
     answer = next((part.fingerprint for part in finding.parts if part.place == mark.place), None)
     return not (mark.answer and answer and answer.startswith(mark.answer))
@@ -94,11 +94,11 @@ def _apply_marks(result: Result, marks: Sequence[Mark]) -> None:
 
 def _apply_own(result: Result, mark: Mark, parts: list[PartResult]) -> None:
     if mark.question:
-        parts[0].comment = mark.comment
+        parts[0].comment = mark.said
         if mark.share is not None:
             _give(parts[0], mark.share)
         return
-    result.comment = mark.comment
+    result.comment = mark.said
     if mark.share is not None:
         result.override, result.status = round(mark.share * result.possible, 4), "graded"
         result.flags.append("total_overridden")
@@ -107,9 +107,9 @@ def _apply_own(result: Result, mark: Mark, parts: list[PartResult]) -> None:
 def _apply_to_class(result: Result, mark: Mark, parts: list[PartResult]) -> list[str]:
     """Returns the variables that it releases."""
     if not mark.question:
-        result.comment = result.comment or mark.comment
+        result.comment = result.comment or mark.said
     for part in parts if mark.question else ():
-        part.comment = part.comment or mark.comment
+        part.comment = part.comment or mark.said
         if mark.word == "drop":
             part.comment = part.comment or "This part does not count."
         elif mark.share is not None and mark.share * part.possible > part.score:

@@ -12,15 +12,13 @@ from grader.course.key import Folder
 from grader.course.sheet import Sheet
 from grader.errors import InputError
 from grader.files import read_text, write
+from grader.grading.marks_of import decisions_of, store_of
 from grader.grading.plan import SheetPlan
 from grader.integrations.gradescope.results import OUR_FAULT, not_graded
 from grader.integrations.gradescope.settings import COURSE, SETTINGS, SHEET, Settings
 from grader.integrations.gradescope.wheel import BANK_FOLDERS, build_wheel, files_in, zipped
 from grader.paths import BUILTIN
-from grader.results.decisions import Decisions, memory_beside
-from grader.results.marks import read_marks
-from grader.results.scoring import Rules, without_dropped
-from grader.tables import tables_like
+from grader.results.decisions import memory_beside
 from grader.templating import render
 
 _SUPPLIED = "supplied"
@@ -41,9 +39,8 @@ def write_autograder(sheet: Sheet, out: Path, settings: Settings, requirements: 
         )
     # Whatever would stop the grading on Gradescope stops the export here.
     plan = SheetPlan.of(sheet)
-    rows = read_marks(tables_like(plan.marks_file), {student.id for student in sheet.key.everyone}, plan.possible)
-    points = {**plan.possible, ("", ""): without_dropped(Rules(plan.possible, plan.total), rows).total}
-    Decisions(rows, memory_beside(plan.marks_file), points, {}, lambda student: {})
+    store = store_of(plan, None, [student.id for student in students])
+    decisions_of(plan, store.rows(), None, None)
     wheel, contents = build_wheel()
     unfinished = msgspec.json.encode(not_graded(OUR_FAULT, "The autograder did not finish. See its output.")).decode()
     context = {"wheel": wheel, "python": "{}.{}".format(*sys.version_info), "unfinished": unfinished}
@@ -55,7 +52,7 @@ def write_autograder(sheet: Sheet, out: Path, settings: Settings, requirements: 
         wheel: contents,
         "requirements.txt": "".join(f"{line}\n" for line in _requirements(own_requirements)).encode(),
         SETTINGS: msgspec.json.encode(settings),
-        **_sheet_files(sheet),
+        **_sheet_files(sheet, store.files()),
     }
     for folder in BANK_FOLDERS if sheet.course.resolve() != BUILTIN else ():
         files.update(files_in(sheet.course / folder, f"{COURSE}/{folder}"))
@@ -69,7 +66,7 @@ def write_autograder(sheet: Sheet, out: Path, settings: Settings, requirements: 
     return [f"No email address on the roster, so Gradescope may not find their variants: {listed}"] if unknown else []
 
 
-def _sheet_files(sheet: Sheet) -> dict[str, bytes]:
+def _sheet_files(sheet: Sheet, marks_files: list[Path]) -> dict[str, bytes]:
     """The key goes with today's points, limits and extensions in it, and without the path to the course."""
     there = Folder(Path(SHEET))
     supplied = {name: name for name in sheet.supplied.files} | sheet.supplied.downloads
@@ -82,7 +79,7 @@ def _sheet_files(sheet: Sheet) -> dict[str, bytes]:
         for student in sheet.key.students
     }
     private = sheet.folder.private
-    kept = [*tables_like(sheet.folder.marks), memory_beside(sheet.folder.marks), *private.glob("replaced/*/*/*.json")]
+    kept = [*marks_files, memory_beside(sheet.folder.marks), *private.glob("replaced/*/*/*.json")]
     files |= {there.private / file.relative_to(private): file.read_bytes() for file in kept if file.exists()}
     return {path.as_posix(): data for path, data in files.items()}
 
