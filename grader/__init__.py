@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from grader.core.kinds.order import Order as Order
     from grader.core.kinds.p_value import PValue as PValue
     from grader.core.kinds.pick import Pick as Pick
+    from grader.core.kinds.plot import Plot as Plot
     from grader.core.kinds.select import Select as Select
     from grader.core.kinds.text import Text as Text
     from grader.core.kinds.true_false import TrueFalse as TrueFalse
@@ -38,6 +39,7 @@ _HOMES = {
     "Order": "core.kinds.order",
     "PValue": "core.kinds.p_value",
     "Pick": "core.kinds.pick",
+    "Plot": "core.kinds.plot",
     "Practice": "report.practice",
     "Rule": "core.rule",
     "Select": "core.kinds.select",

@@ -16,6 +16,7 @@ from grader.intake.notebook import Notebook
 from grader.report.tally import Tally
 from grader.results.copying import MOST_HOLDERS, find_evidence
 from grader.results.finding import PartResult
+from grader.results.pictures import Pictures
 from grader.results.result import Result
 from grader.run.job import Run
 from tests.course import CORE, Course
@@ -59,7 +60,7 @@ class SimulatedClass:
     def mark(self, script, answers):
         result = Result("graded", self.sheet.total, student=script.student)
         script._handout = lambda: Notebook([])  # These students have none, and drawing it would take long.
-        script.mark(Notebook([]), Run(answers), result)
+        script.mark(Notebook([]), Run(answers), result, Pictures(self.sheet.folder.root / "pictures"))
         return result
 
     def honest(self, size):

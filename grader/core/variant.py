@@ -1,6 +1,6 @@
 """A variant: an exercise with one student's givens, and the forms in which its parts were asked."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -93,6 +93,11 @@ class Variant:
 
     def call(self, step: Step | None, rule: Rule, *arguments: Any) -> Any:
         """One of the author's functions, on copies of its arguments."""
+        if step and step.kind:
+            return step.kind.evaluate(partial(self._call, step, rule, *arguments))
+        return self._call(step, rule, *arguments)
+
+    def _call(self, step: Step | None, rule: Rule, *arguments: Any) -> Any:
         with self.exercise.at_home:
             value = rule.function(*map(fresh, arguments))
         if isinstance(value, float):

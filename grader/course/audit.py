@@ -7,8 +7,10 @@ from pathlib import Path
 from grader.core.audit.checks import Fault, faults_in
 from grader.core.audit.trials import Finding
 from grader.core.exercise import Exercise
+from grader.core.kinds.plot import Plot
 from grader.core.variant import Variant
 from grader.course import bank
+from grader.course.figures import model_figure
 from grader.course.prose import Prose
 from grader.errors import InputError
 from grader.templating import markdown
@@ -26,9 +28,19 @@ def audit(
     with_figures = iter(range(VARIANTS_WITH_FIGURES))
 
     def texts(variant: Variant) -> Iterator[Finding]:
-        return _texts(Prose(variant, "q1_", figures=next(with_figures, None) is not None))
+        figures = next(with_figures, None) is not None
+        yield from _texts(Prose(variant, "q1_", figures))
+        yield from _model_figures(variant) if figures else ()
 
     return faults_in(exercise, range(first_seed, first_seed + variants), texts)
+
+
+def _model_figures(variant: Variant) -> Iterator[Finding]:
+    for part in (part for part, kind in variant.parts.items() if isinstance(kind, Plot)):
+        try:
+            model_figure(variant, part)
+        except InputError as error:
+            yield "template_fails", part, str(error)
 
 
 def _texts(prose: Prose) -> Iterator[Finding]:

@@ -12,6 +12,9 @@ from typing import Any
 import numpy as np
 from markupsafe import escape
 
+from grader.core.kinds.plot import ModelFigure
+from grader.core.variant import Variant
+
 PIXELS_PER_INCH = 96  # As CSS counts them.
 SHARPNESS = 1.5  # Pixels in the file for each on the page.
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]  # Safe for colour blindness.
@@ -24,17 +27,38 @@ _drawing = threading.RLock()  # Matplotlib's fonts, and the axes that `scatter` 
 
 def figure(drawn: Any, *, alt: str) -> str:
     """Any figure, or the axes or seaborn grid that belongs to one."""
+    return image(_png(drawn), alt)
+
+
+def image(png: bytes, alt: str) -> str:
+    from PIL import Image
+
+    return _image(Image.open(io.BytesIO(png)).convert("RGB"), alt, colours=256)
+
+
+def model_figure(variant: Variant, part: str) -> bytes:
+    """That of a `Plot`, as a PNG."""
+    try:
+        return _png(variant.value(part))
+    except Exception as error:
+        raise variant.exercise.steps[part].rule.crash(error) from error
+
+
+def _png(drawn: Any) -> bytes:
+    if isinstance(drawn, ModelFigure):
+        with _drawing:
+            drawn = drawn.drawn
+    if isinstance(drawn, np.ndarray) and drawn.size:  # The axes of several panels.
+        drawn = drawn.flat[0]
     whole = getattr(drawn, "figure", drawn)
     if not hasattr(whole, "savefig"):
-        raise ValueError(f"figure() needs a Matplotlib figure, not {type(drawn).__name__}")
+        raise ValueError(f"a Matplotlib figure is needed, not {type(drawn).__name__}")
     file = io.BytesIO()
     with _drawing:
         whole.savefig(file, format="png", dpi=PIXELS_PER_INCH * SHARPNESS, bbox_inches="tight", facecolor="white")
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close(whole)  # Or it would keep one for every student.
-    from PIL import Image
-
-    return _image(Image.open(file).convert("RGB"), alt, colours=256)
+    return file.getvalue()
 
 
 def _image(picture: Any, alt: str, colours: int) -> str:

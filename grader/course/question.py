@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from grader.core.givens import is_table
+from grader.core.kinds.plot import Plot
 from grader.core.variant import Variant
 from grader.course import data_code
 from grader.course.data_code import rows_in
+from grader.course.figures import image, model_figure
 from grader.course.prose import Prose
 
 LONG_ROWS = 30  # A table with more is long.
@@ -84,7 +86,8 @@ class Part:
         self.variant = question.variant
         self.kind = question.variant.parts[name]
         self.form = question.variant.forms[name]
-        self.written = self.kind.by_person  # A written answer, which a person marks.
+        self.written = self.kind.by_person  # Sentences or a plot, which a person marks.
+        self.is_plot = isinstance(self.kind, Plot)
 
     @cached_property
     def prompt(self) -> str:
@@ -102,8 +105,14 @@ class Part:
     def blank(self) -> str:
         return self.kind.blank(self.variable, self.form)
 
+    @cached_property
+    def model_figure(self) -> bytes:
+        return model_figure(self.variant, self.name)
+
     @property
     def solution(self) -> str:
         """The right answer: code, or for a written part a model answer in Markdown."""
+        if self.is_plot:
+            return image(self.model_figure, "A model figure.")
         value = self.variant.value(self.name)
         return str(value) if self.written else self.kind.source(self.variable, value, self.form)

@@ -16,7 +16,7 @@ NOT_A_GRADE = "This is not a grade: it looks only at the form of your answers, n
 
 def problem(check: tuple[Any, dict[str, Any]], raw: Any) -> str:
     read, expected = check
-    if read is None:  # A written answer is in a text cell, which the running code cannot see.
+    if read is None:  # The running code cannot see a text cell, nor a plot that is only shown.
         return ""
     if is_blank(raw):
         return "Not answered yet."
@@ -42,6 +42,8 @@ def findings(question: str, expected: dict[str, Any], raws: dict[str, Any]) -> s
     written = [read is None for read, _ in expected.values()]
     if lines:
         summary = f"{question} needs another look:"
+    elif any("plot" in wanted for _, wanted in expected.values()):
+        summary = f"{question}: nothing that can be checked here needs another look."
     elif all(written):
         summary = f"{question} has only written answers."
     else:

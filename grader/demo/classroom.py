@@ -36,7 +36,9 @@ def typed_answers(
                 source = value if part.written else part.kind.source(part.variable, value, part.form)
             except (ValueError, TypeError):  # The slip led nowhere, and the student left this blank.
                 continue
-            if value is not None:
+            if part.is_plot:
+                sources[part.variable] = f"{part.variable} = pd.Series({chance.sample(range(20), 4)}).plot.bar()"
+            elif value is not None:
                 sources[part.variable] = source
     return sources
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from grader.intake.images import pasted_in
 from grader.intake.notebook import Notebook
 
 _HEADING = re.compile(r"#{1,6}[ \t]*\**(?:(?:question|exercise|q)[ \t]*(\d{1,3})\b|(handing in))", re.IGNORECASE)
@@ -23,6 +24,8 @@ class Addition(NamedTuple):
 class Additions:
     def __init__(self, notebook: Notebook, handout: Notebook) -> None:
         issued = {line.strip() for cell in handout.cells for line in cell.source.split("\n")} - {""}
+        self.cells = notebook.cells
+        self.issued_images = {image for cell in handout.cells if cell.pasted for image in pasted_in(cell)}
         self.all: list[Addition] = []
         self.prompts: set[str] = set()  # The variables whose places were found.
         question = variable = ""

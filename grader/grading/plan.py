@@ -20,6 +20,7 @@ from grader.intake.notebook import Notebook
 from grader.intake.submission import Submission
 from grader.paths import BUILTIN, CODE_FOLDERS
 from grader.results.finding import Finding
+from grader.results.pictures import Pictures
 from grader.run.job import Job, Run
 
 
@@ -29,7 +30,7 @@ class Marker(Protocol):
     @property
     def questions(self) -> Sequence[Question]: ...
     def job(self, notebook: Notebook, files: dict[str, bytes]) -> Job: ...
-    def mark(self, notebook: Notebook, run: Run, finding: Finding) -> None: ...
+    def mark(self, notebook: Notebook, run: Run, finding: Finding, pictures: Pictures) -> None: ...
     def right_numbers(self) -> dict[str, list[str]]: ...
 
 

@@ -18,6 +18,7 @@ from grader.grading.additions import Additions
 from grader.grading.blame import holds_for, saved_runs
 from grader.grading.causes import Causes
 from grader.grading.misplaced import Misplaced
+from grader.grading.plot_answers import PlotAnswers
 from grader.grading.saved_answers import was_shown_right
 from grader.grading.written_answers import written_answer
 from grader.intake.codes import find_codes
@@ -27,6 +28,7 @@ from grader.results.copying import comparable
 from grader.results.finding import Finding, PartResult, Rubric, short_digest
 from grader.results.holds import Hold
 from grader.results.parts import part_result
+from grader.results.pictures import Pictures
 from grader.run.child.names import set_in_text
 from grader.run.job import Job, Run
 
@@ -50,6 +52,10 @@ class SheetMarker:
     def parts(self) -> list[Part]:
         return [part for question in self.questions for part in question.parts.values()]
 
+    @cached_property
+    def by_person(self) -> dict[str, Part]:
+        return {part.variable: part for part in self.parts if part.written}
+
     def job(self, notebook: Notebook, files: dict[str, bytes]) -> Job:
         assignment = self.sheet.key.assignment
         sources = {
@@ -60,12 +66,16 @@ class SheetMarker:
         functions = {part.variable: (part, part.kind) for part in self.parts if isinstance(part.kind, Function)}
         supplied, limits = self.sheet.supplied.files, assignment.limits
         issued = {name: data for question in self.questions for name, data in question.files.items()}
+        plots = PlotAnswers(Additions(notebook, self._handout()), self.by_person) if self.by_person else None
+        watched = [plots.cells_to_watch(name, part.is_plot) for name, part in self.by_person.items()] if plots else []
         return Job(
             cells={number: source for number, source in sources.items() if not _NOTHING_TO_RUN.fullmatch(source)},
             answers=[part.variable for part in self.parts],
             givens={name: value for question in self.questions for name, value in question.givens.items()},
             calls={variable: part.form.inputs for variable, (part, _) in functions.items()},
             forbidden={variable: list(kind.forbid) for variable, (_, kind) in functions.items() if kind.forbid},
+            plot_answers=[variable for variable, part in self.by_person.items() if part.is_plot],
+            plot_cells=sorted(set().union(*watched)),
             files=supplied | files | issued,
             supplied=sorted(supplied.keys() - files.keys() - issued.keys()),
             downloads=self.sheet.supplied.downloads,
@@ -82,7 +92,7 @@ class SheetMarker:
                 right[part.variable] = [comparable(entries, part.form.places)]
         return right
 
-    def mark(self, notebook: Notebook, run: Run, finding: Finding) -> None:
+    def mark(self, notebook: Notebook, run: Run, finding: Finding, pictures: Pictures) -> None:
         causes = Causes(notebook, run)
         additions = cache(lambda: Additions(notebook, self._handout()))  # Most notebooks never need it.
         own_notebook = self._check_origin(notebook, finding)
@@ -103,6 +113,10 @@ class SheetMarker:
         for marked, part in zip(finding.parts, self.parts, strict=True):
             if isinstance(part.kind, Function):  # A person may have marked its code.
                 marked.unseen = short_digest(repr([c.source for c in notebook.cells if _defines(c, part.variable)]))
+            if marked.status == "pending":
+                PlotAnswers(additions(), self.by_person).illustrate(marked, part.is_plot, run, pictures)
+                if part.is_plot:
+                    finding.rubrics[part.variable].pictures = pictures.add_some([part.model_figure])
             if marked.share < 1 and not part.written:
                 lost[part.variable] = part
         finding.holds += holds_for(notebook, run, {variable: causes.doubts_about(variable) for variable in lost})
@@ -139,7 +153,7 @@ class SheetMarker:
     def _mark_question(
         self, question: Question, additions: Callable[[], Additions], run: Run, own_givens: bool, finding: Finding
     ) -> list[PartResult]:
-        raws = {name: self._raw(question, part, additions, run) for name, part in question.parts.items()}
+        raws = {name: self._raw(part, additions, run) for name, part in question.parts.items()}
         policy = self.sheet.key.assignment
         verdicts = mark_question(
             question.variant,
@@ -162,14 +176,16 @@ class SheetMarker:
                 as_given = comparable(verdict.answer, part.form.places)
                 finding.right[part.variable] = sorted({*finding.right[part.variable], as_given})
             if part.written:
-                finding.rubrics[part.variable] = Rubric(part.prompt, part.solution)
+                model = part.prose.working(name) if part.is_plot else part.solution
+                finding.rubrics[part.variable] = Rubric(part.prompt, model)
         return marked
 
-    def _raw(self, question: Question, part: Part, additions: Callable[[], Additions], run: Run) -> Any:
+    def _raw(self, part: Part, additions: Callable[[], Additions], run: Run) -> Any:
         raw = run.answers.get(part.variable)
+        if part.is_plot:
+            return PlotAnswers(additions(), self.by_person).text(part.variable, run) or None
         if part.written:
-            written = [each.variable for each in question.parts.values() if each.written]
-            return written_answer(additions(), part.variable, written, raw) or None
+            return written_answer(additions(), part.variable, self.by_person, raw) or None
         if returned := run.returned.get(part.variable):
             return {"returned": returned} if any(value is not None for value in returned) else None
         # Only the calls can say what a function returned.

@@ -123,7 +123,10 @@ class StudentGrader:
         record.job = digest([self.machine.encode(), msgspec.msgpack.encode(job)])
         earlier = old.run if old and old.job == record.job and not self.rerun else None
         record.run = earlier or runner.run(job)
-        marker.mark(notebook, record.run, finding)
+        pictures = self.folder.pictures(task.student.id)
+        for drawn in (drawn for drawn in record.run.drawn if drawn.png):
+            drawn.name, drawn.png = pictures.add(drawn.png), b""
+        marker.mark(notebook, record.run, finding, pictures)
         finding.status = "graded"
         return marker
 
@@ -139,4 +142,5 @@ class StudentGrader:
             file.unlink(missing_ok=True)
         elif not (old and old.page == record.page and file.exists()):
             questions = (marker or plan.marker(student, result.variant)).questions
-            write(file, feedback_page(result, questions, plan.title, self.solutions, plan.course))
+            pictures = self.folder.pictures(student)
+            write(file, feedback_page(result, questions, pictures, plan.title, self.solutions, plan.course))

@@ -9,16 +9,14 @@ from grader.grading.additions import Addition, Additions
 MOST_CHARACTERS = 20_000
 NOT_FOUND = "(The place for this answer was not found. Look in the notebook itself.)"
 
-_SEE_PICTURE = "(A picture is pasted here. Look in the notebook itself.)"
-_PICTURE = re.compile(r"attachment:|data:image/")
 _SENTENCE = re.compile(r"(?:(?<![^\W\d_])[^\W\d_]{1,30}[,;]? ){3}[^\W\d_]{2}|[\u3040-\u9fff\uac00-\ud7af]{4}")
 _CODE = re.compile(r"[^#'\"]*\b(?:import|for|if|lambda|def|with|not|in|is)\b[^#'\"]*")
 
 
 def written_answer(additions: Additions, variable: str, written: Collection[str], assigned: object) -> str:
-    """`written` names the question's written parts, and `assigned` is what code gave the variable."""
+    """`written` names the parts that a person marks, and `assigned` is what code gave the variable."""
     question = variable.partition("_")[0]
-    own = _joined(addition.text for addition in additions.below[variable])
+    own = joined(addition.text for addition in additions.below[variable])
     own = own or (assigned.strip() if isinstance(assigned, str) else "")
     # Another written part's answer goes to the marker under its own name.
     nearby = _prose(addition for addition in additions.within[question] if addition.variable not in written)
@@ -28,8 +26,7 @@ def written_answer(additions: Additions, variable: str, written: Collection[str]
         nearby and f"(Elsewhere in this question:)\n{nearby}",
         outside and f"(Outside any question:)\n{outside}",
     ]
-    text = _joined(sections)[:MOST_CHARACTERS]
-    return f"{text}\n\n{_SEE_PICTURE}" if _PICTURE.search(text) else text
+    return joined(sections)[:MOST_CHARACTERS]
 
 
 def _prose(additions: Iterable[Addition]) -> str:
@@ -38,11 +35,11 @@ def _prose(additions: Iterable[Addition]) -> str:
     def is_prose(line: str) -> bool:
         return line.lstrip().startswith("#") or bool(_SENTENCE.search(line) and not _CODE.fullmatch(line[:300]))
 
-    return _joined(
+    return joined(
         "\n".join(filter(is_prose, addition.text.split("\n"))) if addition.kind == "code" else addition.text
         for addition in additions
     )
 
 
-def _joined(texts: Iterable[str]) -> str:
+def joined(texts: Iterable[str]) -> str:
     return "\n\n".join(dict.fromkeys(filter(None, (text.replace(WRITE_HERE, "").strip() for text in texts))))

@@ -19,7 +19,7 @@ _MOST_OUTPUT_BYTES = 10_000_000  # Of one cell, in which an error is looked for.
 # Each match runs up to the next NaN or Infinity outside a string, or else to the end, so time is linear.
 _UP_TO_NAN = re.compile(rb'((?:"(?:[^"\\]++|\\.)*+"?|[^"NI]++)*+)(?:(NaN|Infinity)|.*)', re.DOTALL)
 _SURROGATE = re.compile(rb"(?i)\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))")
-_PASTED_IMAGE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{1000,}")
+_PASTED_IMAGE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{80,}")
 _OTHER_FORMATS = {
     b"%PDF": "a PDF",
     b"<": "a web page",
@@ -41,6 +41,8 @@ class Cell(Struct):
     count: int = 0  # Its number when the student last ran it, if that is saved.
     error: str | None = None  # What that run raised: empty if nothing, and None if no run is saved.
     outputs: Raw = Raw(b"[]")
+    attachments: Raw = Raw(b"{}")
+    pasted: list[str] = []  # The pictures that stood in its text, in base 64.
 
     @property
     def shown(self) -> str:
@@ -81,6 +83,7 @@ class _StoredCell(Struct):
     execution_count: Raw = Raw(b"null")
     prompt_number: Raw = Raw(b"null")  # Formats 2 and 3.
     outputs: Raw = Raw(b"[]")
+    attachments: Raw = Raw(b"{}")
     metadata: Raw = Raw(b"{}")
 
 
@@ -164,9 +167,11 @@ def _cell(stored: _StoredCell, keep_metadata: bool) -> Cell:
     cell_id = msgspec.json.decode(raw_id) if raw_id.startswith(b'"') and len(raw_id) < 200 else ""
     if stored.cell_type == "code":
         return Cell("code", source, cell_id, metadata, *_saved_run(stored, metadata), stored.outputs)
+    cell = Cell("markdown" if stored.cell_type in ("markdown", "heading") else "raw", source, cell_id, metadata)
+    cell.attachments = stored.attachments
     if ";base64," in source:  # Colab keeps pasted pictures in the text itself.
-        source = _PASTED_IMAGE.sub("", source)
-    return Cell("markdown" if stored.cell_type in ("markdown", "heading") else "raw", source, cell_id, metadata)
+        cell.source, cell.pasted = _PASTED_IMAGE.sub("", source), _PASTED_IMAGE.findall(source)
+    return cell
 
 
 def _saved_run(stored: _StoredCell, metadata: dict[str, Any]) -> tuple[int, str | None]:

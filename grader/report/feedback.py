@@ -8,6 +8,7 @@ from pathlib import Path
 from grader.course.question import Question
 from grader.ipynb import cell_of, notebook_file
 from grader.maths import DRAWN_MATHS
+from grader.results.pictures import Pictures
 from grader.results.result import Result
 from grader.templating import render
 
@@ -30,13 +31,20 @@ _NOTEBOOK_STYLES = {
 
 
 def feedback_page(
-    result: Result, questions: Sequence[Question], title: str, solutions: bool, course: Path | None = None
+    result: Result,
+    questions: Sequence[Question],
+    pictures: Pictures,
+    title: str,
+    solutions: bool,
+    course: Path | None = None,
 ) -> str:
     """Right answers and working appear only with `solutions`: classmates may still be at work."""
     views = {question.name: question for question in questions}
     marked = {name: list(parts) for name, parts in groupby(result.parts, lambda part: part.question)}
     sections = [(name, views.get(name), marked.get(name, [])) for name in marked or (views if solutions else ())]
-    return render("feedback.html", course, result=result, sections=sections, title=title, solutions=solutions)
+    return render(
+        "feedback.html", course, result=result, sections=sections, pictures=pictures, title=title, solutions=solutions
+    )
 
 
 def feedback_notebook(html: str) -> str:

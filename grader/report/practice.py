@@ -10,6 +10,7 @@ from IPython.display import HTML, Markdown, display
 from grader.core.calling import result_of
 from grader.core.drawing import draw
 from grader.core.kinds.function import Function
+from grader.core.kinds.plot import A_PLOT
 from grader.core.marking import mark_question
 from grader.core.plain import plain
 from grader.core.values import fresh
@@ -48,6 +49,8 @@ class Practice:
 
     def _answer(self, part: Part) -> Any:
         value = self._variables.get(part.variable, ...)
+        if part.is_plot and value is not ...:
+            return A_PLOT
         if not isinstance(part.kind, Function) or not callable(value):
             return plain(value)
         # An error in it is the student's to see.

@@ -16,7 +16,7 @@ def write_answers_to_mark(ledger: Ledger, questions: list[str], title: str, cour
     folder = ledger.folder.pending.parent
     pages = {question: f"{safe_name(question)}.html" for question in questions}
     marks_file = ledger.marks_file.relative_to(ledger.marks_file.parent.parent).as_posix()
-    context = {"title": title, "marks_file": marks_file}
+    context = {"title": title, "marks_file": marks_file, "pictures_of": ledger.folder.pictures}
     for question, page in pages.items():
         answers = (
             (result, part)

@@ -22,11 +22,12 @@ class PartResult(Struct, omit_defaults=True):
     detail: str = ""  # Plain text that may quote the student's values and errors.
     answer: str = ""  # Plain text: what the student gave.
     unexplained: str = ""  # A wrong number or list that no slip or earlier answer explains, as `copying` compares it.
-    written: bool = False  # A written answer, which a person marks.
+    written: bool = False  # Sentences or a plot, which a person marks.
     comment: str = ""  # Plain text from a person.
     by_person: bool = False  # The score was set in a marks file.
     credit: float | None = None  # The share that was earned, where the score does not show it exactly.
     unseen: str = ""  # A digest of what `answer` leaves out, such as a function's code.
+    pictures: list[str] = []  # What the student drew or pasted, by its names in `GradedFolder.pictures`.
 
     @property
     def variable(self) -> str:
@@ -48,11 +49,12 @@ class PartResult(Struct, omit_defaults=True):
         return short_digest(self.answer) + self.unseen
 
 
-class Rubric(Struct):
-    """What a person needs beside a written answer, in this student's numbers. Both are Markdown."""
+class Rubric(Struct, omit_defaults=True):
+    """What a person needs beside a written answer, in this student's numbers. The texts are Markdown."""
 
     prompt: str
     model: str
+    pictures: list[str] = []  # The model figure of a plot that was drawn, among the student's pictures.
 
 
 class Finding(Struct, omit_defaults=True):

@@ -11,6 +11,7 @@ import msgspec
 from grader.errors import InputError
 from grader.files import read_stored, write
 from grader.results.migration import EarlierRecord, migrated
+from grader.results.pictures import Pictures
 from grader.results.records import FORMAT, Entry, Index, Record
 
 Shape = TypeVar("Shape", Entry, Record)
@@ -27,6 +28,9 @@ class GradedFolder:
 
     def page(self, student: str) -> Path:
         return self.feedback / f"{student}.html"
+
+    def pictures(self, student: str) -> Pictures:
+        return Pictures(self.records / "pictures" / student)
 
     def index(self, assignment: str) -> Index:
         if not self._index.exists():

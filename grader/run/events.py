@@ -6,7 +6,8 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from grader.run.job import Cause, Failure, Job, Place, Plain, Run
+from grader.run.child.plots import MOST_RENDERED
+from grader.run.job import Cause, Drawn, Failure, Job, Place, Plain, Run
 
 MOST_BYTES = 16_000_000
 MOST_NOTES = 200
@@ -33,6 +34,12 @@ class Set(_Event):
 class Returned(_Event):
     name: str
     value: Plain
+
+
+class Picture(_Event):
+    figure: int
+    variables: Annotated[list[Name], Meta(max_length=50)]
+    png: bytes
 
 
 class Error(_Event):
@@ -75,7 +82,7 @@ class Done(_Event):
 
 
 _DECODER = msgspec.json.Decoder(
-    At | Set | Returned | Error | Doubt | Affected | Signalled | Skipped | Edited | Excess | Done
+    At | Set | Returned | Picture | Error | Doubt | Affected | Signalled | Skipped | Edited | Excess | Done
 )
 
 
@@ -90,6 +97,7 @@ class Transcript:
         self.done = False
         self.signalled = False  # Whether the notebook sent a signal itself.
         self._answers = set(job.answers)
+        self._most_drawn = MOST_RENDERED if job.plot_cells or job.plot_answers else 0
         self._offset = 0
 
     def catch_up(self) -> None:
@@ -116,6 +124,8 @@ class Transcript:
                 run.answers[name] = value
             case Returned(name, value) if len(run.returned.get(name, ())) < len(self.job.calls.get(name, ())):
                 run.returned.setdefault(name, []).append(value)
+            case Picture(figure, variables, png) if at and len(run.drawn) < self._most_drawn:
+                run.drawn.append(Drawn(at.cell, figure, variables, png))
             case Error(message, needs, follows, cause, subject, denied) if at and len(run.failures) < MOST_FAILURES:
                 run.failures.append(
                     Failure(at.cell, at.line, "error", message, needs, denied, at.statement, follows, cause, subject)

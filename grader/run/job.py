@@ -30,6 +30,8 @@ class Job(Struct, omit_defaults=True):
     givens: dict[str, Any] = {}  # Set before the first cell. They are as `core.givens` freezes them.
     calls: dict[str, list[list[Any]]] = {}  # Functions to call at the end, each on these arguments.
     forbidden: dict[str, list[str]] = {}  # The routines that each of those may not call.
+    plot_answers: list[str] = []  # Those of the answers that may hold figures, which are brought back as pictures.
+    plot_cells: list[int] = []  # So is whatever these cells draw or show.
     files: dict[str, bytes] = {}  # Put in the notebook's folder.
     supplied: list[str] = []  # Those of the files that stand in for one of the student's own.
     downloads: dict[str, str] = {}  # The one of the files that each address gives.
@@ -59,9 +61,20 @@ class Failure(Struct, omit_defaults=True):
         return self.cell, self.statement
 
 
+class Drawn(Struct, omit_defaults=True):
+    """A figure, as it stood at the end of a cell."""
+
+    cell: int
+    figure: int  # The same each time that one figure is captured.
+    variables: list[str]  # The answers that held it.
+    png: bytes = b""  # Untrusted. Before a run is stored, it gives way to the next.
+    name: str = ""  # Among the student's pictures.
+
+
 class Run(Struct, omit_defaults=True):
     answers: dict[str, Plain] = {}
     returned: dict[str, list[Plain]] = {}
+    drawn: list[Drawn] = []
     failures: list[Failure] = []
     doubts: list[Failure] = []  # With the limits that calls of the student's functions passed.
     affected: dict[str, list[Place]] = {}  # The failures and doubts on which each answer may depend.

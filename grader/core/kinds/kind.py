@@ -58,6 +58,10 @@ class Asked:
     def kind_for(self, value: Any, stored: StoredForm | None) -> "Kind[Any]":
         raise NotImplementedError
 
+    def evaluate(self, step: Callable[[], Any]) -> Any:
+        """A kind may put this off until the value is needed."""
+        return step()
+
     def settle(self, value: Any, stored: StoredForm | None) -> Any:
         """What a step returned, as later steps get it."""
         return value

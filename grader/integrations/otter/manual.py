@@ -6,10 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from grader.grading.written_answers import MOST_CHARACTERS, NOT_FOUND
-from grader.intake.notebook import Notebook
+from grader.intake.images import pasted_in, shown_by
+from grader.intake.notebook import Cell, Notebook
 from grader.integrations.otter.cells import tests_after
-from grader.results.finding import Finding, PartResult, Rubric
+from grader.results.finding import Finding, PartResult, Rubric, short_digest
 from grader.results.holds import Hold
+from grader.results.pictures import Pictures
 from grader.templating import as_text
 
 PART = "text"
@@ -25,6 +27,7 @@ class Block:
 
     prompt: str
     texts: list[str] = field(default_factory=list)
+    cells: list[Cell] = field(default_factory=list)  # Those after the one that opens it.
     is_tested: bool = False  # `export: true` puts the same tags around a question that has tests.
 
 
@@ -37,7 +40,7 @@ class ManualQuestions:
     def possible(self) -> dict[tuple[str, str], float]:
         return {(_name(index), PART): points for index, points in enumerate(self.points) if points}
 
-    def mark(self, notebook: Notebook, finding: Finding) -> None:
+    def mark(self, notebook: Notebook, finding: Finding, pictures: Pictures) -> None:
         """Adds a pending part for each question that has points, and holds the score if one has none."""
         if self.points == (0,):
             return
@@ -52,6 +55,10 @@ class ManualQuestions:
             else:
                 own = [block for block in blocks if prompt and block.prompt.startswith(prompt)]
             part = PartResult(_name(index), PART, "pending", 0.0, points, answer=_answer(own, prompt), written=True)
+            cells = [cell for block in own for cell in block.cells]
+            pasted = pictures.add_some(image for cell in cells for image in pasted_in(cell))
+            part.pictures = pasted + pictures.add_some(image for cell in cells for image in shown_by(cell))
+            part.unseen = short_digest(repr(pasted)) if pasted else ""
             finding.parts.append(part)
             # It comes from a submission, so it may hold no markup.
             finding.rubrics[part.variable] = Rubric(as_text(prompt[:MOST_CHARACTERS]) or NO_PROMPT, "")
@@ -67,6 +74,7 @@ def blocks_in(notebook: Notebook) -> list[Block]:
         before, *rest = _TAG.split(cell.source) if cell.kind == "markdown" else [cell.source]
         if is_open:
             blocks[-1].texts.append(before)
+            blocks[-1].cells += [cell] if before.strip() else []
             blocks[-1].is_tested |= cell.kind == "code" and "grader.check(" in before
         for tag, text in zip(rest[::2], rest[1::2], strict=True):
             if is_open := tag == "BEGIN":

@@ -17,6 +17,7 @@ from grader.integrations.otter.blame import Loss, failures_in_test, holds_of, wi
 from grader.integrations.otter.manual import ManualQuestions
 from grader.limits import Limits
 from grader.results.finding import Finding, PartResult
+from grader.results.pictures import Pictures
 from grader.run.job import Failure, Job, Run, RunnerError
 
 PART = "tests"  # Each of Otter's test files is a question with this one part.
@@ -78,7 +79,7 @@ class OtterMarker:
             forgiving=False,
         )
 
-    def mark(self, notebook: Notebook, run: Run, finding: Finding) -> None:
+    def mark(self, notebook: Notebook, run: Run, finding: Finding, pictures: Pictures) -> None:
         config = self.autograder.config
         ours = {failure.cell: failure for failure in run.failures if failure.cell >= cells.OPENING}
         if cells.OPENING in ours:
@@ -112,7 +113,7 @@ class OtterMarker:
             ),
         }
         finding.flags += [*causes.flags(), *(flag for flag, holds in raised.items() if holds)]
-        self.manual.mark(notebook, finding)
+        self.manual.mark(notebook, finding, pictures)
 
     def _cells(self, notebook: Notebook) -> dict[int, str]:
         tests = {test.path: test.name for test in self.tests}

@@ -23,6 +23,7 @@ from grader.run.child.answers import Answers
 from grader.run.child.dependence import Dependence, Place
 from grader.run.child.downloads import answer_downloads
 from grader.run.child.names import set_in_text
+from grader.run.child.plots import Plots
 from grader.run.child.reporter import Reporter
 from grader.run.child.shell import Shell
 from grader.run.child.stand_ins import forgive
@@ -56,6 +57,8 @@ class NotebookRun:
         else:
             kernel.plot_inline(shell)
         self.answers = Answers(job, self.namespace, reporter.send, self.dependence)
+        self.plots = Plots(job, self.answers.held, reporter.send)
+        shell.on_output = self.plots.notice
 
     def run(self) -> None:
         count = 0
@@ -78,6 +81,7 @@ class NotebookRun:
         """`saved_error` is empty if the saved notebook shows the cell running cleanly, and None if it shows nothing."""
         file = f"<cell {number}>"
         self.answers.cell = number
+        self.plots.begin_cell(number)
         self.reporter.begin((number, 0), 1)
         try:
             statements, skipped_lines = (None, 0) if (number, 0) in self.cuts else self._parse(source, number, file)
@@ -105,6 +109,11 @@ class NotebookRun:
             # Unless the cell is known to have run, what follows a failure may never have run for the student.
             self.answers.after_statement(None if saved_error == "" or failed == place else failed)
         self.answers.report_dependence()
+        # As one more statement, which is left out if it hangs.
+        place = (number, len(statements or ()) + 1)
+        for figure, variables in self.plots.due() if place not in self.cuts else ():
+            self.reporter.begin(place, source.rstrip().count("\n") + 1)
+            self.plots.render(figure, variables)
 
     def _goes_on(self, saved_error: str | None) -> bool:
         """Not where the cell failed for the student too, unless theirs got further than this machine let it."""

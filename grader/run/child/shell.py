@@ -22,6 +22,7 @@ class Shell(InteractiveShell):
     on_skip: Callable[[str], None]
     on_doubt: Callable[[str, str], None]  # The code goes on without something: its cause and subject.
     on_error: Callable[[BaseException], None]
+    on_output: Callable[[Any], None]
     draws_figures = False
     _is_quiet = False
     _results: dict[str, Any] = dict.fromkeys(("_", "__", "___"), "")
@@ -47,6 +48,7 @@ class Shell(InteractiveShell):
 
     def format_output(self, output: Any, *args: Any, **kwargs: Any) -> Any:
         """Formatting is slow, so it is done only for code that captures the result."""
+        self.on_output(output)
         if isinstance(self.display_pub, CapturingDisplayPublisher):
             formatter: Any = self.display_formatter
             return type(formatter).format(formatter, output, *args, **kwargs)
@@ -92,6 +94,7 @@ class Shell(InteractiveShell):
 
 def make_shell() -> Shell:
     shell: Any = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    shell.on_output = lambda output: None
     shell.display_formatter.format = shell.format_output
     shell.display_pub.publish = shell.display_pub.clear_output = lambda *args, **kwargs: None  # They would print.
     shell.display_trap.__enter__()  # As during any cell of a kernel, or %%capture would lose its cell's result.

@@ -1,0 +1,62 @@
+"""One student's pictures: PNG files that are named by their contents, so that records need hold only the names."""
+
+import base64
+import hashlib
+import io
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from grader.files import write
+
+MOST_IN_AN_ANSWER = 6
+MOST_PIXELS = 25_000_000  # Of what is decoded. A larger photograph is decoded at a smaller scale.
+LONGEST_SIDE = 1400  # Pixels, of what is kept.
+FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
+
+
+@dataclass(frozen=True)
+class Pictures:
+    folder: Path
+
+    def add(self, image: bytes) -> str:
+        """The name of an untrusted image's copy. Empty if it cannot be read within the limits."""
+        if not (png := _reencoded(image)):
+            return ""
+        name = f"{hashlib.sha256(png).hexdigest()[:24]}.png"
+        write(self.file(name), png)
+        return name
+
+    def add_some(self, images: Iterable[bytes]) -> list[str]:
+        """As many as one answer may have."""
+        return list(dict.fromkeys(filter(None, map(self.add, islice(images, MOST_IN_AN_ANSWER)))))
+
+    def file(self, name: str) -> Path:
+        return self.folder / name
+
+    def addresses(self, names: Iterable[str]) -> list[str]:
+        """For the `src` of images in a page that must stand alone."""
+        files = filter(Path.is_file, map(self.file, names))
+        return [f"data:image/png;base64,{base64.b64encode(file.read_bytes()).decode()}" for file in files]
+
+
+def _reencoded(image: bytes) -> bytes:
+    """Nothing of the original is left but its pixels."""
+    from PIL import Image, ImageOps
+
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(image), formats=FORMATS) as opened:
+            opened.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
+            if opened.width * opened.height > MOST_PIXELS:
+                return b""
+            ImageOps.exif_transpose(opened, in_place=True)  # Phones store photographs on their side.
+            picture = opened.convert("RGBA")
+        picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+    except Exception:  # Each decoder has errors of its own.
+        return b""
+    paper, file = Image.new("RGB", picture.size, "white"), io.BytesIO()
+    paper.paste(picture, mask=picture)
+    paper.quantize(256, Image.Quantize.FASTOCTREE).save(file, "png")
+    return file.getvalue()
