@@ -40,7 +40,7 @@ def numbers_of(variant):
     return [part for part, kind in variant.parts.items() if isinstance(kind, Numeric)]
 
 
-@pytest.mark.parametrize("name", MEASURED)
+@pytest.mark.parametrize("name", by_hand.EXERCISES)
 def test_by_hand_students_lose_no_part_and_answers_two_per_cent_off_earn_none(name):
     for variant in variants_of(name):
         for route in by_hand.ROUTES:

@@ -15,10 +15,16 @@ from grader.course.number_text import bracketed, number, printed, signed, table,
 from grader.templating import as_text
 
 
+class _Environment(jinja2.Environment):
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """A story's own entry comes before a dict's method, so that `story.items` prints the entry."""
+        return obj[attribute] if isinstance(obj, dict) and attribute in obj else super().getattr(obj, attribute)
+
+
 @cache
 def _environment() -> jinja2.Environment:
     # "{#" is common in LaTeX, so comments get other marks.
-    environment = jinja2.Environment(
+    environment = _Environment(
         undefined=jinja2.StrictUndefined,
         finalize=printed,
         comment_start_string="{##",

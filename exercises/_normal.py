@@ -1,0 +1,36 @@
+"""Areas and quantiles of the normal distribution, as blocks. Software and a printed table are both right."""
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from grader import Block
+
+# `side` is "below" or "above".
+Area = Block("z", "side")
+
+
+def on_side(below: float, side: str) -> float:
+    return below if side == "below" else 1 - below
+
+
+@Area.step(valid=(0, 1))
+def area(z: float, side: str) -> float:
+    """The area {{ side }} $z = {{ z }}$ is {{ area }}, from a table or from
+    `scipy.stats.norm.{{ "cdf" if side == "below" else "sf" }}({{ z }})`."""
+    return on_side(ndtr(z), side)
+
+
+def in_table(z: float) -> float:
+    """A printed table has z to two places, and the area below it to four. A tie is rounded away from zero."""
+    return round(float(ndtr(round(z * (1 + 1e-9), 2))), 4)
+
+
+area.shortcut("printed_table", lambda z, side: on_side(in_table(z), side))
+area.slip("other_tail", lambda area: 1 - area, "This is the area on the other side. Draw the curve, and shade it.")
+
+Quantile = Block("below")
+z = Quantile.step("z", lambda below: ndtri(below))
+# A table's reader takes the entry on either side, or the point halfway between them, as 1.645 is.
+z.shortcut("printed_table", lambda below: np.floor(100 * ndtri(below)) / 100)
+z.shortcut("printed_table", lambda below: np.ceil(100 * ndtri(below)) / 100)
+z.shortcut("printed_table", lambda below: round(ndtri(below), 3))

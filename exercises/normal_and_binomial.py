@@ -1,0 +1,143 @@
+from math import comb
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import ndtr
+
+from exercises._measures import BINOMIAL, NORMAL
+from exercises._normal import Area, Quantile, in_table
+from exercises._samples import Givens, Words, one_of
+from grader import Exercise
+from solutions.arrays import Vector
+
+# Each phrase, and the one that treats k itself in the other way.
+BOUNDS = {"at most": "less than", "less than": "at most", "at least": "more than", "more than": "at least"}
+COMPARISONS = {"at most": np.less_equal, "less than": np.less, "at least": np.greater_equal, "more than": np.greater}
+
+
+def two_distributions(rng: Generator) -> Givens:
+    """You may use `scipy.stats` or printed tables. Give each probability as a number from 0 to 1.
+
+    Let $X$ be {{ story.what }}, in {{ story.units }}. $X$ has a normal distribution with mean {{ mean }} and
+    variance {{ variance }}.
+
+    In a separate problem, {{ n }} {{ story.trials }}. Each one {{ story.each }} with probability {{ p }},
+    independently of the others. Let $Y$ be the number that {{ story.count }}.
+    """
+    story = one_of(rng, NORMAL)
+    mean, sd = (int(rng.integers(*story[name])) for name in ("mean", "sd"))
+    value, low, high = (
+        round(mean + sd * rng.uniform(*span), 1)
+        for span in (one_of(rng, [(-1.6, -0.3), (0.3, 1.6)]), (-1.8, -0.3), (0.4, 2))
+    )
+    n, p = int(rng.integers(8, 21)), one_of(rng, [20, 25, 30, 35, 40, 45, 55, 60, 65, 70, 75, 80]) / 100
+    sides = {name: one_of(rng, ["below", "above"]) for name in ("side", "cut_side")}
+    words = story | one_of(rng, BINOMIAL) | sides | {"bound": one_of(rng, list(BOUNDS))}
+    normal = {"mean": mean, "variance": sd**2, "value": value, "low": low, "high": high}
+    k = int(np.clip(round(n * p) + rng.integers(-1, 2), 2, n - 2))
+    return {"story": words, **normal, "share": rng.integers(4, 31) / 100, "n": n, "p": p, "k": k}
+
+
+chances = Exercise(
+    "normal-and-binomial", title="The normal and binomial distributions", topic="Probability", draw=two_distributions
+)
+sd = chances.step("sd", lambda variance: np.sqrt(variance))
+chances.step("z_low", lambda low, mean, sd: (low - mean) / sd)
+chances.step("z_high", lambda high, mean, sd: (high - mean) / sd)
+below = chances.step("below", lambda share, story: share if story["cut_side"] == "below" else 1 - share, exact=True)
+chances.use(Quantile, "cut", below=below)
+chances.step("pmf", lambda n, p: np.array([comb(n, k) * p**k * (1 - p) ** (n - k) for k in range(n + 1)]))
+chances.require(lambda p_bound: 0.1 < p_bound < 0.9)
+
+
+@chances.ask()
+def z(value: float, mean: float, sd: float) -> float:
+    r"""The $z$-score of $X = {{ value }}$.
+    ---
+    The standard deviation is $\sqrt{ {{ variance }} } = {{ sd }}$, so
+    $z = ({{ value }} - {{ mean }}) / {{ sd }} \approx {{ z }}$."""
+    return (value - mean) / sd
+
+
+tail = chances.use(Area, z=z, side=lambda story: story["side"])
+chances.ask(tail.area, "The probability that $X$ is {{ story.side }} {{ value }}.", name="p_tail")
+
+
+@chances.ask(valid=(0, 1))
+def p_between(z_low: float, z_high: float) -> float:
+    """The probability that $X$ is between {{ low }} and {{ high }}.
+    ---
+    The two $z$-scores are ${{ z_low }}$ and ${{ z_high }}$. Take the area below the first from the area below the
+    second. That leaves {{ p_between }}."""
+    return float(ndtr(z_high) - ndtr(z_low))
+
+
+@chances.ask()
+def cutoff(mean: float, sd: float, cut_z: float) -> float:
+    r"""The number $c$ for which $X$ is {{ story.cut_side }} $c$ with probability {{ share }}.
+    ---
+    The area below $c$ is {{ below }}, and `scipy.stats.norm.ppf({{ below }})` gives $z = {{ cut_z }}$. So
+    $c = {{ mean }} + {{ cut_z|b }} \times {{ sd }} \approx {{ cutoff }}$ {{ story.units }}."""
+    return mean + cut_z * sd
+
+
+@chances.ask(valid=(0, 1))
+def p_exactly(pmf: Vector, k: int) -> float:
+    r"""The probability that $Y$ is exactly {{ k }}.
+    ---
+    $Y$ is binomial: $\binom{ {{ n }} }{ {{ k }} } \times {{ p }}^{ {{ k }} } \times {{ 1 - p }}^{ {{ n - k }} }
+    \approx {{ p_exactly }}$, or `scipy.stats.binom.pmf({{ k }}, {{ n }}, {{ p }})`."""
+    return float(pmf[k])
+
+
+@chances.step(exact=True)
+def counted(n: int, k: int, story: Words) -> Vector:
+    """“{{ story.bound|capitalize }} {{ k }}” means the counts from {{ counted[0] }} to {{ counted[-1] }}."""
+    return np.flatnonzero(COMPARISONS[story["bound"]](np.arange(n + 1), k))
+
+
+@chances.ask(valid=(0, 1))
+def p_bound(pmf: Vector, counted: Vector) -> float:
+    """The probability that $Y$ is {{ story.bound }} {{ k }}. Use no approximation.
+    ---
+    Their probabilities add up to {{ p_bound }}. In Python this is {% if counted[0] -%}
+    `1 - scipy.stats.binom.cdf({{ counted[0] - 1 }}, {{ n }}, {{ p }})`{% else -%}
+    `scipy.stats.binom.cdf({{ counted[-1] }}, {{ n }}, {{ p }})`{% endif %}."""
+    return float(pmf[counted].sum())
+
+
+@chances.ask(valid=(0, None))
+def sd_count(n: int, p: float) -> float:
+    r"""The standard deviation of $Y$.
+    ---
+    $\sqrt{np(1 - p)} = \sqrt{ {{ n }} \times {{ p }} \times {{ 1 - p }} } \approx {{ sd_count }}$, around a mean of
+    $np = {{ n * p }}$."""
+    return float(np.sqrt(n * p * (1 - p)))
+
+
+p_between.shortcut("printed_table", lambda z_low, z_high: in_table(z_high) - in_table(z_low))
+# Binomial tables often have three places, and give either single or cumulative probabilities.
+p_exactly.shortcut("binomial_table", lambda pmf, k: pmf[k].round(3))
+p_exactly.shortcut("binomial_table", lambda pmf, k: pmf[: k + 1].sum().round(3) - pmf[:k].sum().round(3))
+p_bound.shortcut("binomial_table", lambda pmf, counted: pmf[counted].sum().round(3))
+p_bound.shortcut("binomial_table", lambda pmf, counted: pmf[counted].round(3).sum())
+p_bound.shortcut("binomial_table", lambda pmf, counted: 1 - np.delete(pmf, counted).round(3).sum())
+p_bound.route(lambda pmf, counted: 1 - np.delete(pmf, counted).sum())
+
+sd.slip(
+    "variance_for_sd",
+    lambda variance: float(variance),
+    "You used the variance. A $z$-score, and `scale` in SciPy, need the standard deviation.",
+)
+sd_count.slip("variance_for_sd", lambda sd_count: sd_count**2, "This is the variance. Take its square root.")
+OTHER_TAIL = "You used the other side of the distribution. Draw it, and shade what is asked."
+cutoff.slip("other_tail", lambda mean, sd, cut_z: mean - cut_z * sd, OTHER_TAIL)
+p_bound.slip("other_tail", lambda p_bound: 1 - p_bound, OTHER_TAIL)
+p_between.slip("lower_limit_ignored", lambda z_high: ndtr(z_high), "Take away the area below the lower limit.")
+p_exactly.slip("orders_not_counted", lambda p_exactly, n, k: p_exactly / comb(n, k), "Count all the possible orders.")
+p_exactly.slip("cumulative", lambda pmf, k: pmf[: k + 1].sum(), "This is `cdf`, which adds in the smaller counts too.")
+counted.slip(
+    "boundary_misplaced",
+    lambda n, k, story: np.flatnonzero(COMPARISONS[BOUNDS[story["bound"]]](np.arange(n + 1), k)),
+    "Check whether {{ k }} itself is included. For counts, $<$ and $\\le$ differ. `cdf(k)` includes `k`.",
+)
