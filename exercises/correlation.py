@@ -1,10 +1,10 @@
 import numpy as np
 from numpy.random import Generator
 
-from exercises._own_data import Columns, own_or_story
+from exercises._own_data import own_or_story
 from exercises._relations import BODIES, PAIRS
 from exercises._samples import HEIGHT_AND_WEIGHT, Givens, check_size
-from grader import Exercise, Moments
+from grader import Columns, Exercise, Moments
 from solutions.arrays import Vector
 from solutions.geometry import quadrant_counts
 

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.random import Generator
 
 from exercises._correlating import worked_r
-from exercises._own_data import Columns, own_or_story
+from exercises._own_data import own_or_story
 from exercises._relations import BODIES, WITH_TIES
 from exercises._samples import HEIGHT_AND_WEIGHT, Givens, Words, check_size, one_of, only
-from grader import Exercise, Moments, Option, Pick
+from grader import Columns, Exercise, Moments, Option, Pick
 from solutions.arrays import Vector
 from solutions.moments import correlation
 from solutions.ranks import from_rank_differences

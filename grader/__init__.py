@@ -6,9 +6,21 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from grader.core.block import Block as Block
     from grader.core.blocks.line import Line as Line
+    from grader.core.blocks.model import Logit as Logit
     from grader.core.blocks.model import Model as Model
+    from grader.core.blocks.model import fitted_once as fitted_once
+    from grader.core.blocks.model import ols as ols
     from grader.core.blocks.moments import Moments as Moments
     from grader.core.blocks.t_test import TTest as TTest
+    from grader.core.data.choosing import Data as Data
+    from grader.core.data.choosing import Names as Names
+    from grader.core.data.choosing import Size as Size
+    from grader.core.data.formulas import formula as formula
+    from grader.core.data.formulas import term as term
+    from grader.core.data.own import Columns as Columns
+    from grader.core.data.sources import Dataset as Dataset
+    from grader.core.data.sources import Simulation as Simulation
+    from grader.core.data.sources import Some as Some
     from grader.core.exercise import Exercise as Exercise
     from grader.core.kinds.choice import Choice as Choice
     from grader.core.kinds.function import Function as Function
@@ -29,12 +41,17 @@ if TYPE_CHECKING:
 _HOMES = {
     "Block": "core.block",
     "Choice": "core.kinds.choice",
+    "Columns": "core.data.own",
+    "Data": "core.data.choosing",
+    "Dataset": "core.data.sources",
     "Exercise": "core.exercise",
     "Function": "core.kinds.function",
     "Line": "core.blocks.line",
+    "Logit": "core.blocks.model",
     "Match": "core.kinds.match",
     "Model": "core.blocks.model",
     "Moments": "core.blocks.moments",
+    "Names": "core.data.choosing",
     "Option": "core.kinds.options",
     "Order": "core.kinds.order",
     "PValue": "core.kinds.p_value",
@@ -43,11 +60,18 @@ _HOMES = {
     "Practice": "report.practice",
     "Rule": "core.rule",
     "Select": "core.kinds.select",
+    "Simulation": "core.data.sources",
+    "Size": "core.data.choosing",
+    "Some": "core.data.sources",
     "Step": "core.step",
     "TTest": "core.blocks.t_test",
     "Text": "core.kinds.text",
     "TrueFalse": "core.kinds.true_false",
     "audit": "course.audit",
+    "fitted_once": "core.blocks.model",
+    "formula": "core.data.formulas",
+    "ols": "core.blocks.model",
+    "term": "core.data.formulas",
 }
 __all__ = list(_HOMES)
 

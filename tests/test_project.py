@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pytest
 
+import grader
 from grader.course import bank
 from grader.platforms import PLATFORMS
 from grader.results.flags import FLAGS
@@ -50,7 +51,8 @@ def test_imports_flow_one_way():
     for file in (ROOT / "solutions").glob("*.py"):
         assert not [name for name in imports_of(file) if name.startswith(("grader", "exercises"))], file
     for file in (ROOT / "exercises").glob("*.py"):
-        assert not [name for name in imports_of(file) if re.match(r"grader\.[a-z]", name)], file
+        ours = {name.removeprefix("grader.") for name in imports_of(file) if name.startswith("grader.")}
+        assert ours <= set(grader.__all__), file
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,20 @@
 """Blocks: working that is declared once, and used in any exercise, as often as needed."""
 
 from collections.abc import Callable
-from typing import Any, overload
+from typing import Any, TypedDict, Unpack, overload
 
 from grader.core.kinds.kind import Asked
 from grader.core.rule import Formula, Named, Origin, Passage, Rule
 from grader.core.step import Step
 from grader.core.tolerance import Valid
 from grader.errors import did_you_mean
+
+
+class Stepping(TypedDict, total=False):
+    exact: bool
+    kind: Asked | None
+    valid: Valid
+    printed: int | None
 
 
 class Use:
@@ -42,23 +49,28 @@ class Working:
     @overload
     def step(self, function: Formula, /) -> Step: ...
     @overload
-    def step(
-        self, name: str, function: Formula, /, *, exact: bool = False, kind: Asked | None = None, valid: Valid = None
-    ) -> Step: ...
+    def step(self, name: str, function: Formula, /, **how: Unpack[Stepping]) -> Step: ...
     @overload
+    def step(self, **how: Unpack[Stepping]) -> Callable[[Formula], Step]: ...
     def step(
-        self, *, exact: bool = False, kind: Asked | None = None, valid: Valid = None
-    ) -> Callable[[Formula], Step]: ...
-    def step(self, *given: Any, exact: bool = False, kind: Asked | None = None, valid: Valid = None) -> Any:
+        self,
+        *given: Any,
+        exact: bool = False,
+        kind: Asked | None = None,
+        valid: Valid = None,
+        printed: int | None = None,
+    ) -> Any:
         """Declare a step that is not asked: as a decorator, or as `step(name, function)`.
 
         `exact` says that nobody would round it on the way. `kind` and `valid` apply if it is asked later.
+        `printed` is the places to which students may copy it from a regression's summary.
         """
 
         def declare(function: Formula, name: str = "") -> Step:
             rule = Rule(function, name)
             working = [Passage(rule.doc, rule)] if rule.doc else []
-            return self._add(Step(rule.name, rule, exact, working=working, if_asked={"kind": kind, "valid": valid}))
+            if_asked = {"kind": kind, "valid": valid}
+            return self._add(Step(rule.name, rule, exact, working=working, printed=printed, if_asked=if_asked))
 
         return declare(*reversed(given)) if given else declare
 

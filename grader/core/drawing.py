@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from grader.core.bands import USUAL_PLACES
+from grader.core.data.samples import traced
 from grader.core.exercise import Exercise
 from grader.core.fairness import magnified, unfairness
 from grader.core.givens import check_shapes, frozen
@@ -17,6 +18,8 @@ from grader.core.variant import StoredVariant, Variant
 MOST_DRAWS = 200
 # Some data ruin a shortcut in every draw, as years do the short formula. It is then for students to avoid it.
 MOST_DRAWS_FOR_SHORTCUTS = 8
+# Real data may be so collinear that no sample has a narrow tolerance, or tells every slip apart.
+MOST_UNFAIR_SAMPLES = 12
 
 
 @dataclass(frozen=True)
@@ -36,10 +39,14 @@ AS_DECLARED = Request()
 def draw(exercise: Exercise, seed: int, request: Request = AS_DECLARED, redraws: Counter[str] | None = None) -> Variant:
     """`redraws` counts the reasons for which draws were thrown away."""
     reasons: Counter[str] = Counter()
-    patience = MOST_DRAWS_FOR_SHORTCUTS
+    patience, samples_left = MOST_DRAWS_FOR_SHORTCUTS, MOST_UNFAIR_SAMPLES
     try:
         for variant, reason in attempts(exercise, seed, request):
-            if not request.classic:
+            samples_left -= bool(variant.stored.samples and not reason)
+            if not reason and variant.stored.samples and (variant.is_whole or samples_left < 0):
+                for part in variant.parts:
+                    variant.right_answer(part)  # Fair or not, it must have one.
+            elif not request.classic:
                 reason = reason or unfairness(variant)
                 if not reason and patience and (reason := magnified(variant)):
                     patience -= 1
@@ -58,13 +65,13 @@ def attempts(exercise: Exercise, seed: int, request: Request) -> Iterator[tuple[
     """Each draw from a seed, with the requirement that it fails. One that fails none has its forms."""
     rng = np.random.default_rng(seed)
     for _ in range(MOST_DRAWS):
-        variant = Variant(exercise, StoredVariant(_givens(exercise, rng, request), {}, request.places or USUAL_PLACES))
+        variant = _drawn(exercise, rng, request)
         variant.check_names()
-        unmet = None if request.classic else _unmet_requirement(variant)
+        unmet = None if request.classic or variant.is_whole else _unmet_requirement(variant)
         yield variant if unmet else _with_forms(variant, rng, request), unmet
 
 
-def _givens(exercise: Exercise, rng: np.random.Generator, request: Request) -> dict[str, Any]:
+def _drawn(exercise: Exercise, rng: np.random.Generator, request: Request) -> Variant:
     try:
         with exercise.at_home:
             if request.classic:
@@ -77,7 +84,10 @@ def _givens(exercise: Exercise, rng: np.random.Generator, request: Request) -> d
         check_shapes(plain)
     except Exception as error:
         raise exercise.draw.crash(error) from error
-    return plain
+    samples, shared = traced(givens, plain)
+    variant = Variant(exercise, StoredVariant(plain, {}, request.places or USUAL_PLACES, samples))
+    variant.shared = shared
+    return variant
 
 
 def _unmet_requirement(variant: Variant) -> str | None:
@@ -99,7 +109,7 @@ def _with_forms(variant: Variant, rng: np.random.Generator, request: Request) ->
             forms[part] = msgspec.to_builtins(asked.kind_for(value, None).form(value, rng, request.places))
     # Students round their working as the answers are rounded: to the most places that are asked.
     places = max(form.get("places", 0) for form in forms.values()) or USUAL_PLACES
-    return Variant(exercise, StoredVariant(variant.stored.givens, forms, places))
+    return variant.with_forms(forms, places)
 
 
 def _asking(variant: Variant, parts: Sequence[str] | None) -> Variant:
@@ -108,4 +118,4 @@ def _asking(variant: Variant, parts: Sequence[str] | None) -> Variant:
     if parts is None or set(parts) == stored.forms.keys():
         return variant
     forms = {part: form for part, form in stored.forms.items() if part in parts}
-    return Variant(variant.exercise, StoredVariant(stored.givens, forms, stored.places))
+    return variant.with_forms(forms, stored.places)

@@ -25,6 +25,7 @@ class Asking(TypedDict, total=False):
     atol: float | None
     shown: int
     percent: bool
+    printed: int
     weight: float
     same_as: Step  # Another step, whose value is as right for this part.
 
@@ -40,8 +41,10 @@ class Exercise(Working):
         title: str = "",
         topic: str = "",
         classic: Mapping[str, Any] | Callable[[], Mapping[str, Any]] | None = None,
+        show_code: bool = False,
     ) -> None:
         super().__init__()
+        self.show_code = show_code  # Whether the worked solution shows its steps as code.
         self.name = name
         self.title = title or name.replace("-", " ").capitalize()
         self.topic = topic
@@ -92,6 +95,7 @@ class Exercise(Working):
             step.routes.append(Rule.passing_on(other, origin))
         wording = f"{step.name} {step.prompt and step.prompt.text}".casefold()
         how.setdefault("percent", bool(_IN_PER_CENT.search(wording)) and "proportion" not in wording)
+        step.printed = how.setdefault("printed", step.printed)
         precision = Precision(**how)  # Also with a kind, to refuse a misspelt option.
         step.kind = kind or ByValue(precision)
         return self._add(step, origin)

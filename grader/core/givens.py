@@ -60,6 +60,11 @@ def entries_of(column: Any) -> Any:
     return column.get(DATES, column.get("values")) if isinstance(column, dict) else column
 
 
+def with_entries(column: Any, entries: list[Any]) -> Any:
+    """A column of the same type."""
+    return column | {DATES if DATES in column else "values": entries} if isinstance(column, dict) else entries
+
+
 def thawed(value: Any) -> Any:
     """A given as steps and students have it: an array, a DataFrame, dates or categories."""
     if isinstance(value, list):

@@ -22,6 +22,7 @@ _USUAL_NAME = {other: name for name, others in USUAL_NAMES.items() for other in 
 def spelling(level: Any) -> str:
     """One spelling for the names that pandas, statsmodels and textbooks give the same thing."""
     text = re.sub(r"\b(?:np|numpy)\.|\s", "", str(level))
+    text = re.sub(r"\bQ\((['\"])(.*?)\1\)", lambda found: re.sub(r"\\(.)", r"\1", found[2]), text)
     text = re.sub(r"\b[CQ]\(['\"]?(\w+)[^\[]*\)", r"\1", text).replace("[T.", "[").casefold()
     text = re.sub(r"(?<=\d)\.0+\b", "", text)
     terms = [re.sub(r"[\[\]()_]+", "_", term).strip("_.") for term in text.split(":")]

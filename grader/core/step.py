@@ -34,6 +34,7 @@ class Step:
     shortcuts: dict[str, list[Rule]] = field(default_factory=dict)
     slips: dict[str, Slip] = field(default_factory=dict)
     from_block: bool = False
+    printed: int | None = None  # The places to which a regression's summary prints it.
     if_asked: dict[str, Any] = field(default_factory=dict)  # A block's arguments for `ask`.
 
     @property
@@ -53,6 +54,9 @@ class Step:
             raise origin.fault("a part needs a docstring, which is its prompt")
         self.prompt = Passage(prompt.strip(), origin)
         self.working += [Passage(passage.strip(), origin) for passage in working]
+
+    def word_working(self, text: str) -> None:
+        self.working.append(Passage(text, Origin.of_caller(self.name)))
 
     def route(self, function: Formula) -> Rule:
         """Declare another right way to compute this step."""
@@ -95,6 +99,7 @@ class Step:
             return [rule.within(scope) for rule in rules]
 
         self.rule, self.routes = original.rule.within(scope), moved(original.routes)
+        self.printed = original.printed
         self.working = [passage.within(scope) for passage in original.working]
         self.shortcuts = {name: moved(rules) for name, rules in original.shortcuts.items()}
         self.slips = {

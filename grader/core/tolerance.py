@@ -34,6 +34,7 @@ class Precision:
     atol: float | None = None
     shown: int = 0
     percent: bool = False
+    printed: int | None = None
 
     @property
     def stated(self) -> bool:

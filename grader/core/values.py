@@ -103,6 +103,12 @@ def rounded(numbers: Any, places: Any) -> Any:
     return np.rint(numbers * scale) / scale
 
 
+def as_printed(numbers: Any, places: int) -> Any:
+    """As statsmodels' `summary()` prints them: to `places` decimals, or as many figures if very large or small."""
+    texts = (f"{n:.{places}{'f' if 1e-4 <= abs(n) < 1e4 else 'g'}}" for n in np.ravel(numbers))
+    return np.array(list(map(float, texts))).reshape(np.shape(numbers))[()]
+
+
 def identity(value: Any, numbers: Any) -> Hashable:
     """The same for values that differ by floating-point noise alone."""
     if numbers is None:

@@ -4,11 +4,12 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.core.bands import USUAL_PLACES, Band
+from grader.core.data.samples import Sample
 from grader.core.exercise import Exercise
-from grader.core.givens import STORY, TABLE, entries_of, thawed
+from grader.core.givens import STORY, TABLE, entries_of, is_table, thawed
 from grader.core.kinds.kind import Kind, StoredForm
 from grader.core.rule import Rule
 from grader.core.step import Step
@@ -23,16 +24,32 @@ class StoredVariant(Struct):
     givens: dict[str, Any]
     forms: dict[str, StoredForm]
     places: int = USUAL_PLACES  # To which students may round the steps that are not asked.
+    samples: dict[str, Sample] = {}  # For each given that is real data.
 
 
 class Variant:
     def __init__(self, exercise: Exercise, stored: StoredVariant) -> None:
         self.exercise = exercise
         self.stored = stored
-        self.inputs: dict[str, Any] = {"places": stored.places, **stored.givens.get(TABLE, {}), **stored.givens}
+        self.shared: dict[str, bytes] = {}  # In a new draw, the contents of its samples' columns, for the key.
+        columns = stored.givens.get(TABLE, {})
+        if TABLE in stored.samples:  # Its columns may have any name, so none may hide a step or a text's function.
+            wanted = exercise.readers.keys() - exercise.steps.keys() - {"places", STORY}
+            columns = {name: column for name, column in columns.items() if name in wanted}
+        self.inputs: dict[str, Any] = {"places": stored.places, **columns, **stored.givens}
         self._givens: dict[str, Band] = {}
         self.reference = Work(self, strict=True)
         self.direct = Work(self, strict=True, routes=False)  # Enough for exact values, at a fraction of the cost.
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has all the rows of some real data."""
+        return any(sample.whole for sample in self.stored.samples.values())
+
+    def with_forms(self, forms: dict[str, StoredForm], places: int) -> "Variant":
+        other = Variant(self.exercise, structs.replace(self.stored, forms=forms, places=places))
+        other.shared = self.shared
+        return other
 
     @property
     def handed_out(self) -> dict[str, Any]:
@@ -42,7 +59,8 @@ class Variant:
     @cached_property
     def most_rows(self) -> int:
         """The length of the longest list or column among the givens."""
-        lists = (entries_of(value) for name, value in self.inputs.items() if name != STORY)
+        columns = self.stored.givens.get(TABLE, {}).values()
+        lists = map(entries_of, [*columns, *(value for value in self.handed_out.values() if not is_table(value))])
         return max((len(entries) for entries in lists if isinstance(entries, list)), default=0)
 
     @cached_property

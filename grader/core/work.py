@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from grader.core.bands import Band, Basis, Choices
 from grader.core.rule import Rule
 from grader.core.step import Step
+from grader.core.values import as_printed
 
 if TYPE_CHECKING:
     from grader.core.variant import Variant
@@ -103,7 +104,9 @@ class Work:
     @cached_property
     def shortcuts(self) -> list["Departure"]:
         """The other right ways through the whole exercise."""
-        return [*(Shortcut(self, name) for name in self.variant.exercise.shortcut_reach), Coarse(self)]
+        exercise = self.variant.exercise
+        printed = [Printed(self)] if any(step.printed for step in exercise.steps.values()) else []
+        return [*(Shortcut(self, name) for name in exercise.shortcut_reach), Coarse(self), *printed]
 
 
 def _consistent(sources: list[list[tuple[Band, Choices]]]) -> Iterator[tuple[list[Band], Choices]]:
@@ -191,6 +194,24 @@ class Shortcut(Departure):
     def _departing(self, step: Step) -> list[Band]:
         rules = step.shortcuts.get(self.shortcut)
         return self.apply(step, rules) if rules else self.by_right_rules(step)
+
+
+class Printed(Departure):
+    """Working on from the figures in a regression's summary."""
+
+    def __init__(self, base: Work) -> None:
+        super().__init__(base, base.answers)
+
+    def changes(self, name: str) -> bool:
+        exercise = self.variant.exercise
+        return any(exercise.steps[each].printed for each in exercise.ancestors[name])
+
+    def _offer(self, name: str) -> list[tuple[Band, Choices]]:
+        offered, step = super()._offer(name), self.variant.exercise.steps.get(name)
+        if not step or not step.printed:
+            return offered
+        copy = partial(as_printed, places=step.printed)
+        return [*offered, *((Band.of(copy, band), choices) for band, choices in offered if band.numbers is not None)]
 
 
 class Coarse(Departure):

@@ -3,15 +3,22 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from grader.core.audit.checks import Fault, faults_in
 from grader.core.audit.trials import Finding
 from grader.core.exercise import Exercise
 from grader.core.kinds.plot import Plot
+from grader.core.marking import mark_question
+from grader.core.plain import plain
+from grader.core.values import fresh
 from grader.core.variant import Variant
 from grader.course import bank
 from grader.course.figures import model_figure
 from grader.course.prose import Prose
+from grader.course.question import Question
 from grader.errors import InputError
 from grader.templating import markdown
 
@@ -31,6 +38,7 @@ def audit(
         figures = next(with_figures, None) is not None
         yield from _texts(Prose(variant, "q1_", figures))
         yield from _model_figures(variant) if figures else ()
+        yield from _code(Question(variant)) if variant.exercise.show_code else ()
 
     return faults_in(exercise, range(first_seed, first_seed + variants), texts)
 
@@ -41,6 +49,24 @@ def _model_figures(variant: Variant) -> Iterator[Finding]:
             model_figure(variant, part)
         except InputError as error:
             yield "template_fails", part, str(error)
+
+
+def _code(question: Question) -> Iterator[Finding]:
+    """The solution's code must run on the handout's variables alone, and give the right answers."""
+    import pandas as pd
+
+    variant = question.variant
+    names: dict[str, Any] = {f"{question.name}_{name}": fresh(variant.value(name)) for name in variant.handed_out}
+    names |= {"np": np, "pd": pd}
+    try:
+        exec("\n".join(question.code.values()), names)
+    except Exception as error:
+        yield "solution_code_fails", "", f"{type(error).__name__}: {error}"
+        return
+    answers = {name: plain(names[part.variable]) for name, part in question.parts.items() if name in question.code}
+    for part, verdict in mark_question(variant, answers).items():
+        if part in answers and verdict.status != "correct":
+            yield "solution_code_fails", part, f"the code that is shown for {part} is marked as {verdict.status}"
 
 
 def _texts(prose: Prose) -> Iterator[Finding]:

@@ -80,6 +80,7 @@ class Folder:
         self.handouts = root / "handouts"
         self.private = root / "private"
         self.key = self.private / "key.json"
+        self.columns = self.private / "data"  # Of real data, which students' keys point into.
         self.marks = self.private / "marks.csv"
         self.stated = self.private / "files.csv"
         self.pickup_page = root / "pickup.html"

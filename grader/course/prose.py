@@ -1,5 +1,6 @@
 """An exercise's texts, rendered as Markdown in one student's numbers."""
 
+import re
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -21,6 +22,19 @@ class _Environment(jinja2.Environment):
         return obj[attribute] if isinstance(obj, dict) and attribute in obj else super().getattr(obj, attribute)
 
 
+def as_code(name: Any) -> str:
+    """A span of code, in which a name from data can start no markup."""
+    text = " ".join(str(name).splitlines())
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def about(story: Mapping[str, Any]) -> str:
+    """The opening of a question on a sample: what the data are, where they are from, and each column."""
+    columns = (f"- {as_code(name)}" + f": {label}" * (label != name) for name, label in story["labels"].items())
+    return f"{story['intro']} {story['credit']} The columns are:\n\n" + "\n".join(columns) + "\n"
+
+
 @cache
 def _environment() -> jinja2.Environment:
     # "{#" is common in LaTeX, so comments get other marks.
@@ -30,8 +44,8 @@ def _environment() -> jinja2.Environment:
         comment_start_string="{##",
         comment_end_string="##}",
     )
-    environment.filters.update(n=number, b=bracketed, signed=signed, terms=terms, text=as_text)
-    environment.globals.update(table=table, scatter=scatter, figure=figure, zip=zip, abs=abs, len=len)
+    environment.filters.update(n=number, b=bracketed, signed=signed, terms=terms, text=as_text, code=as_code)
+    environment.globals.update(table=table, about=about, scatter=scatter, figure=figure, zip=zip, abs=abs, len=len)
     return environment
 
 

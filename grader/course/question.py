@@ -10,6 +10,7 @@ from grader.course import data_code
 from grader.course.data_code import rows_in
 from grader.course.figures import image, model_figure
 from grader.course.prose import Prose
+from grader.course.solution_code import SolutionCode
 
 LONG_ROWS = 30  # A table with more is long.
 MOST_VALUES_WRITTEN_OUT = 300  # A long table with more is packed,
@@ -70,12 +71,24 @@ class Question:
     def _file_name(self, variable: str) -> str:
         return f"{self._assignment}_{variable}.csv"
 
+    @cached_property
+    def code(self) -> dict[str, str]:
+        """The code of each step that the solution shows as code."""
+        return SolutionCode(self.variant, f"{self.name}_").steps if self.variant.exercise.show_code else {}
+
     def worked_steps(self) -> Iterator[tuple["Part | None", str]]:
         """The solution in working order: each step that is asked or explained, with its working."""
+        return ((part, working) for part, _, working in self.coded_steps() if part or working)
+
+    def coded_steps(self) -> Iterator[tuple["Part | None", str, str]]:
+        """The same with code before the working. A step that has only code lends it to the next that has some."""
+        waiting: list[str] = []
         for name in self.prose.worked_steps():
             working = self.prose.working(name)
+            waiting += [self.code[name]] if name in self.code else []
             if working or name in self.parts:
-                yield self.parts.get(name), working
+                yield self.parts.get(name), "\n".join(waiting) if name in self.code else "", working
+                waiting = [] if name in self.code else waiting
 
 
 class Part:

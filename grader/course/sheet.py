@@ -13,7 +13,7 @@ import numpy as np
 from grader.core.drawing import Request
 from grader.core.exercise import Exercise
 from grader.core.variant import StoredVariant, Variant
-from grader.course import bank, rewording
+from grader.course import bank, rewording, shared_columns
 from grader.course.assignment import read_assignment, request_for
 from grader.course.key import FORMAT, Folder, Key, StudentKey
 from grader.course.question import Question
@@ -149,10 +149,12 @@ class Sheet:
 
     def student_key_today(self, student: str) -> StudentKey:
         """With reworded options under their new texts."""
-        return StudentKey(FORMAT, self.key.code(student), list(map(rewording.up_to_date, self.variants(student))))
+        stored = map(rewording.up_to_date, self.variants(student))
+        return StudentKey(FORMAT, self.key.code(student), list(map(shared_columns.emptied, stored)))
 
     @np.errstate(all="ignore")
     def _variant(self, student: str, number: int, stored: StoredVariant) -> Variant:
+        stored = shared_columns.filled(stored, self.folder.columns)
         try:
             variant = rewording.opened(
                 self.exercises[number - 1], stored, lambda: (self.key.draw_seed(student, number), self.request(number))

@@ -13,7 +13,7 @@ import numpy as np
 
 from grader import parallel
 from grader.core.drawing import draw
-from grader.course import bank, rewording
+from grader.course import bank, rewording, shared_columns
 from grader.course.assignment import Assignment, locate, read_assignment
 from grader.course.key import FORMAT, Folder, Key, QuestionKey, StudentKey
 from grader.course.question import Question
@@ -91,7 +91,9 @@ class Generation:
         else:
             pairs = enumerate(zip(sheet.exercises, self.requests, strict=True), 1)
             variants = [draw(exercise, key.draw_seed(student.id, n), request) for n, (exercise, request) in pairs]
-            student_key = StudentKey(FORMAT, key.code(student.id), [variant.stored for variant in variants])
+            student_key = StudentKey(FORMAT, key.code(student.id), [shared_columns.emptied(v.stored) for v in variants])
+            shared = {digest: content for variant in variants for digest, content in variant.shared.items()}
+            files |= {sheet.folder.columns / f"{digest}.json": content for digest, content in shared.items()}
             files[sheet.folder.student_key(student.id)] = msgspec.json.encode(student_key)
         questions = [Question(variant, n, key.assignment.name) for n, variant in enumerate(variants, 1)]
         handout = self._handout(student)
@@ -112,7 +114,7 @@ class Generation:
         for old in (*self._data_files(handouts), *self._data_files(folder.solutions(student.id))):
             old.unlink()  # The new notebook may hold its data itself.
         for path, content in files.items():
-            write(path, content)
+            (shared_columns.store if path.parent == folder.columns else write)(path, content)
         return student.id
 
 

@@ -65,6 +65,8 @@ class _Tally:
     """What only shows over many variants."""
 
     count: int = 0
+    real: int = 0  # Variants of real data, whose answers point the one true way.
+    whole: int = 0
     redraws: Counter[str] = field(default_factory=Counter)
     named: set[str] = field(default_factory=set)
     distinct: set[bytes] = field(default_factory=set)
@@ -76,6 +78,10 @@ class _Tally:
         self.count += 1
         answers = {part: variant.right_answer(part) for part in variant.forms}
         self.distinct.add(hashlib.sha256(repr(answers).encode()).digest())
+        self.whole += variant.is_whole
+        if variant.stored.samples:
+            self.real += 1
+            return
         for part, kind in variant.parts.items():
             form = variant.forms[part]
             if isinstance(kind, Chosen):
@@ -96,14 +102,15 @@ class _Tally:
             yield Fault(name, f"{total} of {total + self.count} draws were thrown away, {times} because {reason}")
 
     def faults(self, exercise: Exercise) -> Iterator[Fault]:
-        if len(self.distinct) < 0.95 * self.count - 1:
+        if len(self.distinct) < 0.95 * (self.count - self.whole) - 1:
             yield Fault(
                 "few_variants",
                 f"{self.count} variants have only {len(self.distinct)} different sets of answers",
             )
+        count = self.count - self.real
         for part, hits in self.hits.items():
-            guess, chance = max(hits, key=hits.__getitem__), self.chance[part] / self.count
-            if hits[guess] / self.count > chance + 0.1 + 3 * math.sqrt(chance * (1 - chance) / self.count):
-                yield Fault("guessable_choice", f"{part} is {guess} in {hits[guess]:.0f} of {self.count} variants")
+            guess, chance = max(hits, key=hits.__getitem__), self.chance[part] / count
+            if hits[guess] / count > chance + 0.1 + 3 * math.sqrt(chance * (1 - chance) / count):
+                yield Fault("guessable_choice", f"{part} is {guess} in {hits[guess]:.0f} of {count} variants")
         for slip in sorted(set(exercise.own_slips) - self.named) if self.count >= 20 else ():
             yield Fault("slip_never_shows", f"{slip} changed no answer in any variant")

@@ -17,6 +17,7 @@ from grader.core.rule import Rule
 from grader.core.values import is_frame, is_labelled, numbers_in, with_numbers
 from grader.core.variant import Variant
 from grader.core.verdict import Verdict
+from grader.core.work import Printed
 
 # The fault's name, the place that makes it the same fault in another variant, and the details.
 Finding = tuple[str, str, str]
@@ -28,10 +29,11 @@ def try_variant(variant: Variant, chance: random.Random, named: set[str], reques
     """`named` collects the slips that the marker recognised."""
     yield from _honest_students(variant, chance)
     yield from _solution_code(variant)
-    if not request.classic:  # The textbook's numbers are what they are, fair or not.
+    as_it_is = request.classic or variant.is_whole  # Its numbers are what they are, fair or not.
+    if not as_it_is:
         yield from _near_misses(variant)
         yield from _constants(variant)
-    if not request.classic and request.parts is None:  # Seen through unasked parts, two slips can look alike.
+    if not as_it_is and request.parts is None:  # Seen through unasked parts, two slips can look alike.
         yield from _slips(variant, chance, named)
 
 
@@ -74,8 +76,15 @@ def _near_misses(variant: Variant) -> Iterator[Finding]:
             continue  # A small number may honestly be rounded to four places, which moves it by more than this.
         step = 2.5 * kind.precision.tolerance(exact) + 1e-3 * np.abs(exact) + 1e-6 if stated else 0.02 * exact
         for miss in (exact + step, exact - step):
-            if _verdict_on(variant, part, miss).status == "correct":
+            if _verdict_on(variant, part, miss).status == "correct" and not _is_printed(variant, part, miss):
                 yield "wrong_answer_accepted", part, f"{part} = {miss!s:.80} is accepted for {exact!s:.80}"
+
+
+def _is_printed(variant: Variant, part: str, miss: Any) -> bool:
+    """Whether the few figures of a regression's summary happen to lead to this very value."""
+    work = Printed(variant.reference)
+    values = [band.numbers for band in work.derive(part) if np.shape(band.numbers) == np.shape(miss)]
+    return work.changes(part) and any(np.allclose(miss, value, rtol=0.005, atol=1e-4) for value in values)
 
 
 def _is_small(value: Any) -> bool:

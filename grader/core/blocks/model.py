@@ -1,78 +1,141 @@
-"""A regression that statsmodels fits from a formula. Rows that lack a value in a column of the formula are left out."""
+"""Regressions that statsmodels fits from a formula. Rows that lack a value in a column of the formula are left out."""
 
 import re
+from functools import wraps
 from typing import Any
+
+import numpy as np  # noqa: F401  # Formulas call it by this name.
 
 from grader.core.block import Block
 from grader.core.rule import Formula
 
 MOST_TERMS = 6  # Leaving one out is tried for this many, at the cost of a fit each.
-
-Model = Block("formula", data="data")
-
-
-def _ols(formula: str, data: Any) -> Any:
-    import numpy as np  # noqa: F401  # Formulas call it by this name.
-    from statsmodels.formula.api import ols  # Slow to import, and most exercises fit no model.
-
-    return ols(formula, data).fit()
+MOST_KEPT = 32  # More fits than marking one question needs.
 
 
-@Model.step
-def fit(formula: str, data: Any) -> Any:
-    """`smf.ols("{{ formula }}", {{ q }}data).fit()` fits the model to the {{ n }} rows that have every value that it
-    needs:
+def fitted_once(function: Formula) -> Formula:
+    """For a function of plain values and tables. The right working, slips and texts all ask for the same few fits."""
+    kept: dict[tuple[Any, ...], Any] = {}
 
-    {{ table(summary) }}
-    """
-    return _ols(formula, data)
+    def identity(value: Any) -> Any:
+        if not hasattr(value, "columns"):
+            return repr(value)
+        columns = ((name, column.to_numpy(), column.dtype) for name, column in value.items())
+        contents = [(n, repr(t), a.tobytes() if a.dtype.kind in "biuf" else tuple(map(repr, a))) for n, a, t in columns]
+        return tuple(value.index), *contents
 
+    @wraps(function)
+    def remembering(*arguments: Any) -> Any:
+        key = tuple(map(identity, arguments))
+        result = kept.pop(key) if key in kept else function(*arguments)
+        kept[key] = result
+        if len(kept) > MOST_KEPT:
+            del kept[next(iter(kept))]
+        return result
 
-coefficients = Model.step("coefficients", lambda fit: fit.params)
-standard_errors = Model.step("standard_errors", lambda fit: fit.bse, valid=(0, None))
-Model.step("summary", lambda coefficients, standard_errors: coefficients.to_frame("coef").assign(se=standard_errors))
-t_values = Model.step("t_values", lambda coefficients, standard_errors: coefficients / standard_errors)
-t_values.route(lambda summary: summary["coef"] / summary["se"])
-n = Model.step("n", lambda fit: int(fit.nobs), exact=True)
-Model.step("df", lambda fit: int(fit.df_resid), exact=True)
-r_squared = Model.step("r_squared", lambda fit: fit.rsquared, valid=(0, 1))
-
-
-@fit.slip(once=True)
-def no_constant(formula: str, data: Any) -> Any:
-    """Your model has no intercept. With `sm.OLS`, add a column of ones by `sm.add_constant`."""
-    return _ols(f"{formula} - 1", data)
+    return remembering
 
 
-@coefficients.slip(like=no_constant, once=True)
-def _(formula: str, data: Any) -> Any:
-    # With an intercept of zero, so that later steps can go on from it.
-    return _ols(f"{formula} - 1", data).params.reindex(_ols(formula, data).params.index, fill_value=0.0)
+@fitted_once
+def _least_squares(formula: str, data: Any, robust: bool, cluster: str | None, lags: int | None) -> Any:
+    import statsmodels.formula.api as smf  # Slow to import, and most exercises fit no model.
+
+    if cluster:
+        model = smf.ols(formula, data)
+        groups = data.loc[model.data.row_labels, cluster].factorize()[0]
+        return model.fit(cov_type="cluster", cov_kwds={"groups": groups})
+    if lags is not None:
+        return smf.ols(formula, data).fit(cov_type="HAC", cov_kwds={"maxlags": lags})
+    if robust:
+        return smf.ols(formula, data).fit(cov_type="HC1")
+    return smf.ols(formula, data).fit()
 
 
-@fit.slip
-def missing_as_zero(formula: str, data: Any) -> Any:
-    """You filled the missing values with zeros. Leave those rows out instead."""
-    return _ols(formula, data.fillna(dict.fromkeys(data.select_dtypes("number"), 0)))
+@fitted_once
+def _logit(formula: str, data: Any) -> Any:
+    import statsmodels.formula.api as smf
+
+    return smf.logit(formula, data).fit(disp=False)
 
 
-@fit.slip
-def too_many_rows_dropped(formula: str, data: Any) -> Any:
-    """You dropped every row with any missing value. Drop only those that lack a value which the model uses."""
-    return _ols(formula, data.dropna())
+def ols(formula: str, data: Any, *, robust: bool = False, cluster: str | None = None, lags: int | None = None) -> Any:
+    """The fit that `Model` would make, for an exercise's slips and routes."""
+    return _least_squares(formula, data, robust, cluster, lags)
 
 
-def _without_term(number: int) -> Formula:
-    def fit_without(formula: str, data: Any) -> Any:
-        outcome, _, regressors = formula.partition("~")
-        terms = re.split(r"\+(?![^()]*\))", regressors)
-        return _ols(f"{outcome} ~ {' + '.join(['1', *terms[:number], *terms[number + 1 :]])}", data)
+def _terms(regressors: str) -> list[str]:
+    """Split at each plus sign that is outside brackets and quotation marks."""
+    terms, depth = [""], 0
+    for piece in re.findall(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|.""", regressors):
+        depth += (piece == "(") - (piece == ")")
+        if piece in ("+", "~") and not depth:
+            terms.append("")
+        else:
+            terms[-1] += piece
+    return terms
 
-    return fit_without
+
+def _without_term(formula: str, number: int) -> str:
+    outcome, *terms = _terms(formula)
+    if number >= len(terms):
+        return formula
+    return f"{outcome} ~ {' + '.join(['1', *terms[:number], *terms[number + 1 :]])}"
 
 
-for number in range(MOST_TERMS):
-    fit.slip("regressor_left_out", _without_term(number), "Your model lacks one of the regressors in the question.")
+def _declare(block: Block, fitting: Formula) -> None:
+    """What every kind of model has."""
+    fit = block.step("fit", fitting)
+    fit.word_working("The model is fitted to {{ n }} rows:\n\n{{ table(summary) }}")
+    coefficients = block.step("coefficients", lambda fit: fit.params, printed=4)
+    block.step("standard_errors", lambda fit: fit.bse, valid=(0, None), printed=3)
+    block.step(
+        "summary",
+        lambda coefficients, standard_errors: coefficients.to_frame("coef").assign(se=standard_errors),
+        printed=3,
+    )
+    t_values = block.step("t_values", lambda coefficients, standard_errors: coefficients / standard_errors, printed=3)
+    t_values.route(lambda summary: summary["coef"] / summary["se"])
+    n = block.step("n", lambda fit: int(fit.nobs), exact=True)
+    n.slip(
+        "missing_rows_counted", lambda data: len(data), "You counted every row. The fit leaves out those with a gap."
+    )
+    block.step("df", lambda fit: int(fit.df_resid), exact=True)
 
-n.slip("missing_rows_counted", lambda data: len(data), "You counted every row. The fit leaves out those with a gap.")
+    no_constant = "Your model has no intercept. Without a formula, add a column of ones by `sm.add_constant`."
+    fit.slip("no_constant", lambda formula, data, refit: refit(f"{formula} - 1", data), no_constant, once=True)
+
+    @coefficients.slip(like="no_constant", once=True)
+    def _(formula: str, data: Any, refit: Formula) -> Any:
+        # With an intercept of zero, so that later steps can go on from it.
+        return refit(f"{formula} - 1", data).params.reindex(refit(formula, data).params.index, fill_value=0.0)
+
+    @fit.slip
+    def missing_as_zero(formula: str, data: Any, refit: Formula) -> Any:
+        """You filled the missing values with zeros. Leave those rows out instead."""
+        return refit(formula, data.fillna(dict.fromkeys(data.select_dtypes("number"), 0)))
+
+    @fit.slip
+    def too_many_rows_dropped(formula: str, data: Any, refit: Formula) -> Any:
+        """You dropped every row with any missing value. Drop only those that lack a value which the model uses."""
+        return refit(formula, data.dropna())
+
+    def without(number: int) -> Formula:
+        return lambda formula, data, refit: refit(_without_term(formula, number), data)
+
+    for number in range(MOST_TERMS):
+        fit.slip("regressor_left_out", without(number), "Your model lacks one of the regressors in the question.")
+
+
+Model = Block("formula", data="data", robust=False, cluster=None, lags=None)
+Model.step("refit", lambda robust, cluster, lags: lambda *model: _least_squares(*model, robust, cluster, lags))
+_declare(Model, _least_squares)
+Model.step("fitted", lambda fit: fit.fittedvalues)
+Model.step("residuals", lambda fit: fit.resid)
+Model.step("ssr", lambda fit: fit.ssr, valid=(0, None))
+Model.step("adjusted_r_squared", lambda fit: fit.rsquared_adj, valid=(None, 1), printed=3)
+r_squared = Model.step("r_squared", lambda fit: fit.rsquared, valid=(0, 1), printed=3)
 r_squared.slip("adjusted_for_plain", lambda fit: fit.rsquared_adj, "This is the adjusted $R^2$.")
+
+Logit = Block("formula", data="data")
+Logit.step("refit", lambda: _logit)
+_declare(Logit, _logit)

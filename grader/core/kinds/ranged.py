@@ -15,7 +15,7 @@ from grader.core.tolerance import (
     has_enough_figures,
     within_margin,
 )
-from grader.core.values import FIGURES, counts_in, places_for
+from grader.core.values import FIGURES, as_printed, counts_in, places_for
 
 WIDEST_RANGE = 0.01
 WIDEST_RANGE_IF_SMALL = 0.5  # A tiny value, such as a tail's area, moves much with the rounding before it.
@@ -84,6 +84,9 @@ class Ranged(Kind[N]):
         distance, slack = np.abs(given - exact), self.slack(form, exact)
         # A fit without a constant has no intercept to hand in, and a slip may give that as zero.
         hits = (distance <= slack) | (np.isnan(given) & (np.isnan(exact) | ((exact == 0) & bool(band.basis))))
+        if self.precision.printed and not hits.all():
+            for places in range(self.precision.printed, USUAL_PLACES + 1):
+                hits |= (given == as_printed(exact, places)) & ((given != 0) | (not band.basis))
         found = hits * int(Closeness.EXACT)
         if self.precision.stated or hits.all():
             return found

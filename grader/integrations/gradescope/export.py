@@ -81,6 +81,7 @@ def _sheet_files(sheet: Sheet, marks_files: list[Path]) -> dict[str, bytes]:
     private = sheet.folder.private
     kept = [*marks_files, memory_beside(sheet.folder.marks), *private.glob("replaced/*/*/*.json")]
     files |= {there.private / file.relative_to(private): file.read_bytes() for file in kept if file.exists()}
+    files |= {there.columns / file.name: file.read_bytes() for file in sorted(sheet.folder.columns.glob("*.json"))}
     return {path.as_posix(): data for path, data in files.items()}
 
 
