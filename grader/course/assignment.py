@@ -4,7 +4,7 @@ import inspect
 import operator
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -26,16 +26,22 @@ if TYPE_CHECKING:
 
 MOST_BYTES = 2_000_000
 MOST_QUESTIONS = 200
+MOST_IN_A_POOL = 50
 CSV_OPTION = "csv"  # The one option that names a file; the draw gets its columns.
 
 
 class QuestionSettings(Struct, omit_defaults=True):
-    exercise: str
+    exercise: str | Annotated[list[str], Meta(min_length=1, max_length=MOST_IN_A_POOL)]
     points: Annotated[float, Meta(ge=0, le=1e6)] | None = None  # By default, one for each part.
     classic: bool = False
     places: Annotated[int, Meta(ge=1, le=8)] | None = None
     parts: Annotated[list[str], Meta(min_length=1)] | None = None
     options: dict[str, Any] = {}  # For the exercise's draw.
+
+    @property
+    def names(self) -> list[str]:
+        """Of the exercises, one of which each student gets."""
+        return [self.exercise] if isinstance(self.exercise, str) else self.exercise
 
     def draws_like(self, other: "QuestionSettings") -> bool:
         return msgspec.structs.replace(self, points=other.points) == other
@@ -103,12 +109,11 @@ def request_for(question: QuestionSettings, exercise: "Exercise", source: Path, 
     """The question's options, checked against what its exercise offers."""
     from grader.core.drawing import Request
 
-    where = f"{source}, question {number}"
+    where = f"{source}, question {number}" + (f", {exercise.name}" if len(question.names) > 1 else "")
     offered = dict(list(inspect.signature(exercise.draw.function, eval_str=True).parameters.items())[1:])
     if "margin" in question.options.keys() - offered.keys():
         raise InputError(f"{where}: 'margin' is for the whole assignment. Move it above the first [table].")
     _refuse_unknown(question.options, {*offered, *QuestionSettings.__struct_fields__} - {"options"}, where)
-    _refuse_unknown(question.parts or [], exercise.parts, where, "part")
     if question.classic and (not exercise.classic or question.options):
         cause = f"takes no option {next(iter(question.options))!r}" if exercise.classic else "does not exist"
         raise InputError(f"{where}: the classic {exercise.name} {cause}.")
@@ -124,12 +129,24 @@ def request_for(question: QuestionSettings, exercise: "Exercise", source: Path, 
     return Request(question.classic, question.places, question.parts, options)
 
 
-def locate(question: QuestionSettings, source: Path, number: int) -> bank.Entry:
+def locate(question: QuestionSettings, source: Path, number: int) -> list[bank.Entry]:
     catalogue = bank.catalogue(source.parent)
     try:
-        return catalogue.get(question.exercise) or bank.find(_usual_spelling(question.exercise), source.parent)
+        entries = [catalogue.get(name) or bank.find(_usual_spelling(name), source.parent) for name in question.names]
     except InputError as error:
         raise InputError(f"{source}, question {number}: {error}") from error
+    for entry in (entry for entry in entries if entries.count(entry) > 1):
+        raise InputError(f"{source}, question {number}: {entry.name} is listed twice.")
+    return entries
+
+
+def parts_asked(question: QuestionSettings, exercises: Sequence["Exercise"], where: str) -> list[list[str]]:
+    """Of each exercise. In a pool, `parts` names those of them all."""
+    _refuse_unknown(question.parts or [], {part for each in exercises for part in each.parts}, where, "part")
+    asked = [[part for part in each.parts if part in (question.parts or each.parts)] for each in exercises]
+    for exercise in (exercise for exercise, parts in zip(exercises, asked, strict=True) if not parts):
+        raise InputError(f"{where}: `parts` has none of {exercise.name}'s, which are {', '.join(exercise.parts)}.")
+    return asked
 
 
 def _usual_spelling(name: str) -> str:
@@ -144,6 +161,8 @@ def _question(entry: Any, where: str) -> QuestionSettings:
     if "exercise" not in known:
         _refuse_unknown(table, ["exercise"], where)
     question: QuestionSettings = _converted({**known, "options": table}, QuestionSettings, where)
+    if isinstance(question.exercise, list) and question.points is None:
+        raise InputError(f"{where}: a list of exercises needs `points`, so that it is worth the same to everybody.")
     return question
 
 

@@ -21,7 +21,7 @@ FORMAT = 3
 
 
 class QuestionKey(Struct):
-    """What everybody is asked in one question."""
+    """What everybody who has this exercise is asked in one question."""
 
     exercise: str
     own: bool  # From the course's folder. A built-in exercise of the same name must never stand in for it.
@@ -33,7 +33,7 @@ class Key(Struct):
     seed: str
     source: str  # The assignment file, relative to the sheet's folder.
     assignment: Assignment
-    asked: list[QuestionKey] = msgspec.field(name="posed")
+    asked: list[QuestionKey | list[QuestionKey]] = msgspec.field(name="posed")  # A list is a pool.
     students: list[Student]  # Those who are enrolled.
     redraws: dict[str, int] = {}
     dropped: list[Student] = []  # Those who left. What was issued to them stays stored.
@@ -56,7 +56,21 @@ class Key(Struct):
         }
 
     def draw_seed(self, student: str, number: int) -> int:
-        return int.from_bytes(self._digest(student, None, f"{number} {self.asked[number - 1].exercise}"))
+        return int.from_bytes(self._digest(student, None, f"{number} {self.asked_of(student, number).exercise}"))
+
+    def pool(self, number: int) -> list[QuestionKey]:
+        asked = self.asked[number - 1]
+        return asked if isinstance(asked, list) else [asked]
+
+    def asked_of(self, student: str, number: int) -> QuestionKey:
+        """It depends on no classmate, and a redraw keeps it. Issued sheets rely on this very formula."""
+        pool = self.pool(number)
+        return pool[int.from_bytes(self._digest(student, 0, f"{number} pool")) % len(pool) if len(pool) > 1 else 0]
+
+    def exercise_of(self, student: str, question: str) -> str:
+        """Empty unless the question, such as "q1", is a pool."""
+        number = int(question.removeprefix("q"))
+        return self.asked_of(student, number).exercise if len(self.pool(number)) > 1 else ""
 
     def _digest(self, student: str, redraw: int | None, purpose: str) -> bytes:
         redraw = self.redraws.get(student, 0) if redraw is None else redraw

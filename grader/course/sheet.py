@@ -15,11 +15,12 @@ from grader.core.exercise import Exercise
 from grader.core.variant import StoredVariant, Variant
 from grader.course import bank, rewording, shared_columns
 from grader.course.assignment import read_assignment, request_for
-from grader.course.key import FORMAT, Folder, Key, StudentKey
+from grader.course.key import FORMAT, Folder, Key, QuestionKey, StudentKey
 from grader.course.question import Question
 from grader.course.supplied import Supplied, read_supplied
 from grader.errors import InputError
 from grader.files import read_stored
+from grader.pools import full_name, total_of
 
 
 class Sheet:
@@ -57,9 +58,18 @@ class Sheet:
         return Sheet, (self.folder, self.key, self.source)
 
     @cached_property
+    def offered(self) -> list[tuple[int, QuestionKey]]:
+        """Each exercise that anybody may have, with its question's number."""
+        return [(number, asked) for number in range(1, len(self.key.asked) + 1) for asked in self.key.pool(number)]
+
+    def exercise(self, asked: QuestionKey) -> Exercise:
+        return next(exercise for exercise in self.exercises if exercise.name == asked.exercise)
+
+    @cached_property
     def exercises(self) -> list[Exercise]:
+        """Those of every question in turn, with all of each pool."""
         exercises = []
-        for asked in self.key.asked:
+        for _, asked in self.offered:
             if asked.own and asked.exercise not in bank.own_exercises(self.course):
                 raise InputError(
                     f"{self.course / 'exercises'}: the course's own exercise {asked.exercise!r} is not there. "
@@ -74,16 +84,22 @@ class Sheet:
 
     @cached_property
     def possible(self) -> dict[tuple[str, str], float]:
-        """The points of each (question, part)."""
+        """The points of each (question, part). A pool has those of all its exercises, under their full names."""
         points: dict[tuple[str, str], float] = {}
-        questions = zip(self.key.assignment.questions, self.key.asked, self.exercises, strict=True)
-        for number, (question, asked, exercise) in enumerate(questions, 1):
+        for (number, asked), exercise in zip(self.offered, self.exercises, strict=True):
+            question = self.key.assignment.questions[number - 1]
             weights = {part: exercise.steps[part].weight for part in asked.parts}
             if not any(weights.values()) and question.points:
                 weights = dict.fromkeys(weights, 1)
             scale = question.points / sum(weights.values()) if question.points else float(question.points is None)
-            points |= {(f"q{number}", part): weight * scale for part, weight in weights.items()}
+            pooled = asked.exercise if len(self.key.pool(number)) > 1 else ""
+            points |= {(f"q{number}", full_name(pooled, part)): weight * scale for part, weight in weights.items()}
         return points
+
+    def points(self, student: str, question: str) -> dict[str, float]:
+        """Of each part that this student has in the question."""
+        exercise, asked = self.key.exercise_of(student, question), self.key.asked_of(student, int(question[1:]))
+        return {part: self.possible[question, full_name(exercise, part)] for part in asked.parts}
 
     @cached_property
     def supplied(self) -> Supplied:
@@ -91,7 +107,7 @@ class Sheet:
 
     @property
     def total(self) -> float:
-        return round(sum(self.possible.values()), 6)
+        return round(total_of(self.possible), 6)
 
     def student_key(self, student: str) -> StudentKey:
         file = self._as_issued(student, self.folder.student_key(student))
@@ -126,21 +142,20 @@ class Sheet:
             return file
         return self.folder.replaced(student, self.key.code(student)) / f"{prefix}{file.name}"
 
-    def request(self, number: int) -> Request:
+    def request(self, number: int, asked: QuestionKey) -> Request:
         """A late joiner is asked the parts that everyone was, though the exercise may have gained others."""
-        request = request_for(
-            self.key.assignment.questions[number - 1], self.exercises[number - 1], self.source, number
-        )
-        return replace(request, parts=self.key.asked[number - 1].parts)
+        request = request_for(self.key.assignment.questions[number - 1], self.exercise(asked), self.source, number)
+        return replace(request, parts=asked.parts)
 
     def variants(self, student: str) -> list[Variant]:
         stored = self.student_key(student).questions
         return [self._variant(student, number, each) for number, each in enumerate(stored, 1)]
 
     def classmates(self, student: str, number: int) -> Iterator[Variant]:
-        """Everybody else's variant of one question."""
+        """Everybody else's variant of the exercise that this student has in one question."""
+        asked = self.key.asked_of(student, number)
         for other in self.key.students:
-            if other.id != student:
+            if other.id != student and self.key.asked_of(other.id, number) == asked:
                 with suppress(InputError):  # It is reported when that student is graded.
                     yield self._variant(other.id, number, self.student_key(other.id).questions[number - 1])
 
@@ -155,9 +170,10 @@ class Sheet:
     @np.errstate(all="ignore")
     def _variant(self, student: str, number: int, stored: StoredVariant) -> Variant:
         stored = shared_columns.filled(stored, self.folder.columns)
+        asked = self.key.asked_of(student, number)
         try:
             variant = rewording.opened(
-                self.exercises[number - 1], stored, lambda: (self.key.draw_seed(student, number), self.request(number))
+                self.exercise(asked), stored, lambda: (self.key.draw_seed(student, number), self.request(number, asked))
             )
             for part in variant.parts:
                 variant.right_answer(part)

@@ -13,8 +13,9 @@ import numpy as np
 
 from grader import parallel
 from grader.core.drawing import draw
+from grader.core.variant import Variant
 from grader.course import bank, rewording, shared_columns
-from grader.course.assignment import Assignment, locate, read_assignment
+from grader.course.assignment import Assignment, QuestionSettings, locate, parts_asked, read_assignment
 from grader.course.key import FORMAT, Folder, Key, QuestionKey, StudentKey
 from grader.course.question import Question
 from grader.course.roster import Student
@@ -42,10 +43,13 @@ class Generation:
         key = _key(folder, source, read_assignment(source), seed)
         self.notices = enrol(key, roster, changes, out)
         self.sheet = Sheet(folder, key, source.resolve())
-        self.requests = [self.sheet.request(number) for number in range(1, len(key.asked) + 1)]
+        self.requests = {(n, asked.exercise): self.sheet.request(n, asked) for n, asked in self.sheet.offered}
         self.todo = [student for student in key.students if not self._is_issued(student)]
         for student in self.todo[:1]:
             files = self._files(student)
+            for number, asked in self.sheet.offered:  # The rest of each pool must work too.
+                if asked != key.asked_of(student.id, number):
+                    self._draw(student, number, asked)
             if (templates := self.sheet.course / "templates").is_dir():
                 for path in (path for path in files if path.suffix == ".ipynb"):
                     validate(files[path], templates)
@@ -54,6 +58,10 @@ class Generation:
         """Yields each student's id when their files are written."""
         self.sheet.folder.write_key(self.sheet.key)
         yield from parallel.each(partial(_writer, self), self.todo, processes, chunk=16)
+
+    def _draw(self, student: Student, number: int, asked: QuestionKey) -> Variant:
+        seed = self.sheet.key.draw_seed(student.id, number)
+        return draw(self.sheet.exercise(asked), seed, self.requests[number, asked.exercise])
 
     def _is_issued(self, student: Student) -> bool:
         return self._issued_key(student) is not None and self._handout(student).exists()
@@ -89,8 +97,7 @@ class Generation:
             if any(map(rewording.reworded, variants)):
                 files[sheet.folder.student_key(student.id)] = msgspec.json.encode(sheet.student_key_today(student.id))
         else:
-            pairs = enumerate(zip(sheet.exercises, self.requests, strict=True), 1)
-            variants = [draw(exercise, key.draw_seed(student.id, n), request) for n, (exercise, request) in pairs]
+            variants = [self._draw(student, n, key.asked_of(student.id, n)) for n in range(1, len(key.asked) + 1)]
             student_key = StudentKey(FORMAT, key.code(student.id), [shared_columns.emptied(v.stored) for v in variants])
             shared = {digest: content for variant in variants for digest, content in variant.shared.items()}
             files |= {sheet.folder.columns / f"{digest}.json": content for digest, content in shared.items()}
@@ -130,18 +137,10 @@ def _key(folder: Folder, source: Path, assignment: Assignment, seed: str | None)
         location = Path(os.path.relpath(source.resolve(), folder.root.resolve())).as_posix()
     except ValueError:  # Another drive, on Windows.
         location = source.resolve().as_posix()
-    entries = [locate(question, source, number) for number, question in enumerate(assignment.questions, 1)]
     if not folder.key.exists():
         if folder.root.is_file() or folder.handouts.exists():
             raise InputError(f"{folder.root}: already exists, but has no private/key.json. Choose another folder.")
-        asked = [
-            QuestionKey(
-                entry.name,
-                entry.bank != BUILTIN,
-                [part for part in bank.load(entry.name, source.parent).parts if part in (question.parts or [part])],
-            )
-            for entry, question in zip(entries, assignment.questions, strict=True)
-        ]
+        asked = [_asked(question, source, number) for number, question in enumerate(assignment.questions, 1)]
         return Key(FORMAT, seed or secrets.token_urlsafe(24), location, assignment, asked, [])
     key = folder.read_key(may_be_empty=True)
     if seed not in (None, key.seed):
@@ -152,3 +151,11 @@ def _key(folder: Folder, source: Path, assignment: Assignment, seed: str | None)
             "limits and policy can change after issue. Undo the edit, or choose another folder."
         )
     return msgspec.structs.replace(key, format=FORMAT, source=location, assignment=assignment)
+
+
+def _asked(question: QuestionSettings, source: Path, number: int) -> QuestionKey | list[QuestionKey]:
+    entries = locate(question, source, number)
+    exercises = [bank.load(entry.name, source.parent) for entry in entries]
+    parts = parts_asked(question, exercises, f"{source}, question {number}")
+    pool = [QuestionKey(entry.name, entry.bank != BUILTIN, own) for entry, own in zip(entries, parts, strict=True)]
+    return pool if len(pool) > 1 else pool[0]

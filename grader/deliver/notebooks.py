@@ -25,9 +25,7 @@ def notebook(sheet: Sheet, student: Student, questions: Sequence[Question], solv
         return ""
 
     self_checks = cache(lambda: check_cell.defining_cell(questions, assignment.name))
-    points = dict.fromkeys((question.name for question in questions), 0.0)
-    for (question, _), possible in sheet.possible.items():
-        points[question] += possible
+    points = {question.name: sum(sheet.points(student.id, question.name).values()) for question in questions}
     render(
         "solution.ipynb.j2" if solved else "handout.ipynb.j2",
         sheet.course,

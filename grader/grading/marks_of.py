@@ -14,7 +14,7 @@ from grader.results.store import Store
 
 def store_of(plan: GradingPlan, folder: GradedFolder | None, students: Sequence[str]) -> Store:
     known = {*students, *(student.id for student in plan.dropped)}
-    return Store(plan.marks_file, folder.pending if folder else None, known, plan.possible)
+    return Store(plan.marks_file, folder.pending if folder else None, known, plan.possible, plan.exercise_of)
 
 
 def decisions_of(
@@ -26,7 +26,7 @@ def decisions_of(
     def applied_earlier(student: str) -> dict[str, Noted]:
         return record.noted if folder and student != EVERYONE and (record := folder.record(student)) else {}
 
-    rules = without_dropped(Rules(plan.possible, plan.total, plan.late), rows, plan.unscaled)
+    rules = without_dropped(Rules(plan.possible, plan.total, plan.late, plan.exercise_of), rows, plan.unscaled)
     points = {**plan.possible, ("", ""): rules.total}
     before: dict[Place, float] = {(question, part): most for question, part, most in (index.points if index else ())}
     before |= {("", ""): index.counted} if index and before else {}

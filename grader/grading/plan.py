@@ -19,6 +19,7 @@ from grader.intake.collect import Collection, Inbox, collect
 from grader.intake.notebook import Notebook
 from grader.intake.submission import Submission
 from grader.paths import BUILTIN, CODE_FOLDERS
+from grader.pools import ExerciseOf, no_pools, part_in
 from grader.results.finding import Finding
 from grader.results.pictures import Pictures
 from grader.run.job import Job, Run
@@ -40,6 +41,7 @@ class GradingPlan:
     title: str
     total: float
     possible: dict[tuple[str, str], float]  # By (question, part).
+    exercise_of: ExerciseOf = no_pools
     digest: str  # Of what every finding depends on. Points and lateness are applied later, and are not in it.
     settings: str = ""  # Options of the command that can change a finding, which `export` need not be given.
     students: Sequence[Student] | None  # None if the files name the students.
@@ -65,7 +67,7 @@ class GradingPlan:
             codes=self.codes,
             stated=self.stated_file,
             timezone=self.late.zone if self.late else None,
-            answers=[f"{question}_{part}" for question, part in self.possible] if self.codes else (),
+            answers=[f"{question}_{part_in(part)}" for question, part in self.possible] if self.codes else (),
         )
         self.survey(collection.submissions.values())
         return collection
@@ -113,6 +115,7 @@ class SheetPlan(GradingPlan):
             title=assignment.heading,
             total=sheet.total,
             possible=sheet.possible,
+            exercise_of=key.exercise_of,
             digest=digest([msgspec.json.encode([marking, key.asked]), *read]),
             students=key.students,
             dropped=key.dropped,

@@ -165,12 +165,11 @@ class SheetMarker:
         )
         if any(verdict.unexplained for verdict in verdicts.values()) and question.givens.keys() & set(run.edited):
             finding.flags.append("edited_givens")
-        marked = []
+        marked, points = [], self.sheet.points(self.student, question.name)
         for name, part in question.parts.items():
             verdict = verdicts[name]
-            marked.append(
-                part_result(question.name, part, verdict, raws[name], self.sheet.possible[question.name, name])
-            )
+            marked.append(part_result(question.name, part, verdict, raws[name], points[name]))
+            marked[-1].exercise = self.sheet.key.exercise_of(self.student, question.name)
             if verdict.status == "correct" and part.variable in finding.right:
                 # A copier gets this student's own rounding.
                 as_given = comparable(verdict.answer, part.form.places)

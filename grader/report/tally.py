@@ -4,6 +4,7 @@ import math
 import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 from grader.results import holds
@@ -63,6 +64,7 @@ class Tally:
         self.advice: dict[tuple[str, str], tuple[str, str]] = {}  # The first student who got it, and its words.
         self.personal: set[tuple[str, str]] = set()  # Slips whose advice differs between students.
         self.parts: dict[tuple[str, str], PartFigures] = defaultdict(PartFigures)
+        self.pools: dict[tuple[str, str], list[float]] = defaultdict(list)  # Shares, by question and exercise.
         self.percents: list[float] = []
         self.failures: list[tuple[str, str]] = []
         self.written: set[str] = set()  # The questions that have written answers.
@@ -81,20 +83,30 @@ class Tally:
             return  # Its figures may be the machine's, not the student's.
         if (percent := result.percent) is not None:
             self.percents.append(percent)
+        for pooled, group in groupby(result.parts, lambda part: (part.question, part.exercise)):
+            marked = [part for part in group if part.status != "pending"]
+            if pooled[1] and (possible := sum(part.possible for part in marked)):
+                self.pools[pooled].append(sum(part.score for part in marked) / possible)
         earned = sum(part.score for part in result.parts)
         slips: dict[tuple[str, str], str] = {}
         for part in result.parts:
-            figures = self.parts[part.question, part.part]
+            figures = self.parts[part.place]
             figures.statuses[part.status] += 1
             if part.possible and part.status != "pending":
                 figures.add(part.score / part.possible, earned - part.score)
             if part.diagnosis and part.diagnosis not in ("not_carried", "half_carried"):
-                slips.setdefault((part.question, part.diagnosis), part.advice)
+                slips.setdefault((f"{part.question} {part.exercise}".strip(), part.diagnosis), part.advice)
         # A slip counts once for a student, in however many parts it shows.
         self.slips.update(slips.keys())
         for slip, advice in slips.items():
             if self.advice.setdefault(slip, (result.student, advice))[1] != advice:
                 self.personal.add(slip)
+
+    @property
+    def parts_in_order(self) -> list[tuple[tuple[str, str], PartFigures]]:
+        """With all of a pool's together."""
+        questions = list(dict.fromkeys(question for question, _ in self.parts))
+        return sorted(self.parts.items(), key=lambda entry: questions.index(entry[0][0]))
 
     @property
     def reasons_held(self) -> list[HeldGroup]:

@@ -5,8 +5,9 @@ from pathlib import Path
 from grader.errors import InputError
 from grader.files import write_pieces
 from grader.names import safe_name
+from grader.pools import part_in
 from grader.results.ledger import Ledger
-from grader.results.marks import HEADER, Mark, MarksReader
+from grader.results.marks import EVERYONE, HEADER, Mark, MarksReader
 from grader.tables import cell_text, write_csv
 from grader.templating import stream
 
@@ -36,7 +37,8 @@ def _write_pending(ledger: Ledger) -> None:
     """Marks that are typed into this very file count, and stay in it until another marks file has them."""
     file = ledger.folder.pending
     try:  # Again, since a person may have saved it during the grading.
-        typed = MarksReader(ledger.students, ledger.rules.possible).read(file) if file.exists() else []
+        reader = MarksReader(ledger.students, ledger.rules.possible, ledger.rules.exercise_of)
+        typed = reader.read(file) if file.exists() else []
     except InputError:
         return  # It is somebody's work, and the next grading says what is wrong with it.
     elsewhere = {_said(mark) for mark in ledger.decisions.rows if mark.file != file}
@@ -50,11 +52,19 @@ def _write_pending(ledger: Ledger) -> None:
     ]
     order = {student: number for number, student in enumerate(ledger.students)}
     rows = sorted([*kept, *waiting], key=lambda mark: order.get(mark.student, -1))
-    write_csv(file, HEADER, ([mark.student, *mark.place, _typed_score(mark), mark.comment] for mark in rows))
+    write_csv(
+        file,
+        HEADER,
+        ([mark.student, mark.question, _typed_part(mark), _typed_score(mark), mark.comment] for mark in rows),
+    )
 
 
 def _said(mark: Mark) -> tuple[object, ...]:
     return mark.student, mark.place, mark.score, mark.word, mark.out_of, mark.comment
+
+
+def _typed_part(mark: Mark) -> str:
+    return mark.part if mark.student == EVERYONE else part_in(mark.part)
 
 
 def _typed_score(mark: Mark) -> str:

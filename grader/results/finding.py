@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from grader.core.verdict import PartStatus
+from grader.pools import full_name
 from grader.results.holds import Hold
 
 Status = Literal["graded", "absent", "unreadable", "failed"]
@@ -28,6 +29,7 @@ class PartResult(Struct, omit_defaults=True):
     credit: float | None = None  # The share that was earned, where the score does not show it exactly.
     unseen: str = ""  # A digest of what `answer` leaves out, such as a function's code.
     pictures: list[str] = []  # What the student drew or pasted, by its names in `GradedFolder.pictures`.
+    exercise: str = ""  # The one that this student has, if the question is a pool.
 
     @property
     def variable(self) -> str:
@@ -35,7 +37,7 @@ class PartResult(Struct, omit_defaults=True):
 
     @property
     def place(self) -> tuple[str, str]:
-        return self.question, self.part
+        return self.question, full_name(self.exercise, self.part)
 
     @property
     def share(self) -> float:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import msgspec
 
 from grader.course.late import Late
+from grader.pools import ExerciseOf, no_pools, total_of
 from grader.results.finding import Finding, PartResult
 from grader.results.holds import Hold
 from grader.results.lateness import HandIn, apply_lateness
@@ -20,6 +21,7 @@ class Rules:
     possible: Mapping[Place, float]
     total: float
     late: Late | None = None
+    exercise_of: ExerciseOf = no_pools
 
 
 def without_dropped(rules: Rules, marks: Sequence[Mark], unscaled: Collection[Place] = ()) -> Rules:
@@ -29,8 +31,8 @@ def without_dropped(rules: Rules, marks: Sequence[Mark], unscaled: Collection[Pl
     if left == rules.possible:
         return rules
     fixed, fixed_left = (sum(points[place] for place in unscaled) for points in (rules.possible, left))
-    share = (sum(left.values()) - fixed_left) / (sum(rules.possible.values()) - fixed or 1)
-    return Rules(left, round((rules.total - fixed) * share + fixed_left, 6), rules.late)
+    share = (total_of(left) - fixed_left) / (total_of(rules.possible) - fixed or 1)
+    return Rules(left, round((rules.total - fixed) * share + fixed_left, 6), rules.late, rules.exercise_of)
 
 
 def score(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+from grader.pools import ExerciseOf, no_pools
 from grader.results import rubric
 from grader.results.marks import HEADER, MORE_COLUMNS, Mark, MarksReader, Place
 from grader.results.rubric import Item
@@ -27,10 +28,15 @@ class Store:
     """It reads a file again only when that has changed."""
 
     def __init__(
-        self, marks_file: Path, pending: Path | None, students: Collection[str], possible: Mapping[Place, float]
+        self,
+        marks_file: Path,
+        pending: Path | None,
+        students: Collection[str],
+        possible: Mapping[Place, float],
+        exercise_of: ExerciseOf = no_pools,
     ) -> None:
         self.marks_file, self.pending, self.possible = marks_file, pending, possible
-        self._reader = MarksReader(students, possible)
+        self._reader = MarksReader(students, possible, exercise_of)
         self._read: dict[Path, tuple[tuple[int, ...], Any]] = {}
         self._rubric: dict[str, Item] = {}
         self._summed: dict[Mark, Mark] = {}
