@@ -14,7 +14,7 @@ from grader.course.question import Question
 from grader.grading.sheet_marker import SheetMarker
 from grader.intake.notebook import Notebook
 from grader.report.tally import Tally
-from grader.results.copying import MOST_HOLDERS, find_evidence
+from grader.results.copying import MOST_HOLDERS, find_matches
 from grader.results.finding import PartResult
 from grader.results.pictures import Pictures
 from grader.results.result import Result
@@ -81,11 +81,11 @@ def simulated(tmp_path_factory):
 def test_among_many_honest_students_only_the_copiers_are_flagged(simulated):
     results = list(simulated.honest(HONEST))
     assert sum(bool(part.unexplained) for result in results for part in result.parts) > 3 * HONEST
-    assert find_evidence(lambda: results) == []
+    assert find_matches(lambda: results) == []
 
     copied = {"all": ("s15", "q"), **{f"q{n}-only": (f"s{15 * (n + 1)}", f"q{n}_") for n in range(1, len(CORE) + 1)}}
     results += [simulated.copier(student, *source) for student, source in copied.items()]
-    found = {(evidence.student, evidence.classmate) for evidence in find_evidence(lambda: results)}
+    found = {(evidence.student, evidence.classmate) for evidence in find_matches(lambda: results)}
     assert found == {(student, classmate) for student, (classmate, _) in copied.items()}
 
 
@@ -108,13 +108,13 @@ def record(student, wrong=(), right=()):
 
 def test_one_coincidence_is_not_evidence():
     results = [record("a", wrong=["123.4567", "8.8888"]), record("b", right=["123.4567", "7.7777"])]
-    assert find_evidence(lambda: results) == []
+    assert find_matches(lambda: results) == []
 
 
 def test_a_bystander_who_shares_some_of_the_numbers_is_not_named():
     numbers = ["123.4567", "8.88888", "31.4159"]
     results = [record("copier", wrong=numbers), record("source", right=numbers), record("other", right=numbers[:2])]
-    assert [evidence.classmate for evidence in find_evidence(lambda: results)] == ["source"]
+    assert [evidence.classmate for evidence in find_matches(lambda: results)] == ["source"]
 
 
 def test_numbers_that_many_share_pair_nobody_so_the_work_stays_linear():
@@ -122,7 +122,7 @@ def test_numbers_that_many_share_pair_nobody_so_the_work_stays_linear():
     for holders, pairs in ((1, 5000), (MOST_HOLDERS + 1, 0), (5000, 0)):
         results = [record(f"w{n}", wrong=common) for n in range(5000)]
         results += [record(f"r{n}", right=common) for n in range(holders)]
-        assert len(find_evidence(results.__iter__)) == pairs
+        assert len(find_matches(results.__iter__)) == pairs
 
 
 def test_a_slip_counts_once_and_advice_in_one_students_words_is_known_as_such():

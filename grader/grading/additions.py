@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from grader.intake.images import pasted_in
 from grader.intake.notebook import Notebook
+from grader.results.passages import Kind
 
 _HEADING = re.compile(r"#{1,6}[ \t]*\**(?:(?:question|exercise|q)[ \t]*(\d{1,3})\b|(handing in))", re.IGNORECASE)
 _PROMPT_END = re.compile(r"`((q\d+)_\w+)`: \*[^*\n]*\*")
@@ -52,3 +53,10 @@ class Additions:
         for addition in self.all:
             self.below[addition.variable].append(addition)
             self.within[addition.question].append(addition)
+
+    def by_question(self) -> list[tuple[Kind, str, str]]:
+        """All the text that was added to each question, and all the code."""
+        texts: defaultdict[tuple[Kind, str], list[str]] = defaultdict(list)
+        for addition in self.all:
+            texts["code" if addition.kind == "code" else "text", addition.question].append(addition.text)
+        return [(kind, question, "\n".join(each)) for (kind, question), each in texts.items()]

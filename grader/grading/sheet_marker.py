@@ -1,8 +1,7 @@
 """One student's work on a Covary sheet: what to run, and how to mark what comes back."""
 
 import re
-from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -28,6 +27,7 @@ from grader.results.copying import comparable
 from grader.results.finding import Finding, PartResult, Rubric, short_digest
 from grader.results.holds import Hold
 from grader.results.parts import part_result
+from grader.results.passages import passages
 from grader.results.pictures import Pictures
 from grader.run.child.names import set_in_text
 from grader.run.job import Job, Run
@@ -94,7 +94,9 @@ class SheetMarker:
 
     def mark(self, notebook: Notebook, run: Run, finding: Finding, pictures: Pictures) -> None:
         causes = Causes(notebook, run)
-        additions = cache(lambda: Additions(notebook, self._handout()))  # Most notebooks never need it.
+        handout = self._handout()
+        additions = Additions(notebook, handout)
+        finding.passages = passages(additions.by_question(), self._wording(handout))
         own_notebook = self._check_origin(notebook, finding)
         finding.notes += causes.notes()
         finding.flags += causes.flags()
@@ -114,7 +116,7 @@ class SheetMarker:
             if isinstance(part.kind, Function):  # A person may have marked its code.
                 marked.unseen = short_digest(repr([c.source for c in notebook.cells if _defines(c, part.variable)]))
             if marked.status == "pending":
-                PlotAnswers(additions(), self.by_person).illustrate(marked, part.is_plot, run, pictures)
+                PlotAnswers(additions, self.by_person).illustrate(marked, part.is_plot, run, pictures)
                 if part.is_plot:
                     finding.rubrics[part.variable].pictures = pictures.add_some([part.model_figure])
             if marked.share < 1 and not part.written:
@@ -124,7 +126,7 @@ class SheetMarker:
         if differing := sorted(name for name in unheld if was_shown_right(notebook, lost[name], run.answers.get(name))):
             finding.holds.append(Hold("saved_answer", parts=differing))
         if any(part.status == "missing" for part in finding.parts):
-            self._explain_missing(finding, causes, Misplaced(additions(), {part.variable for part in self.parts}))
+            self._explain_missing(finding, causes, Misplaced(additions, {part.variable for part in self.parts}))
 
     def _explain_missing(self, finding: Finding, causes: Causes, misplaced: Misplaced) -> None:
         computed = [part for part in finding.parts if not part.written]
@@ -150,8 +152,13 @@ class SheetMarker:
             return parse(file.read_bytes())
         return parse(handout_of(sheet, Student(self.student, ""), self.questions, solved=False))
 
+    def _wording(self, handout: Notebook) -> str:
+        """The course's own words. Stories differ, so few classmates may have been given the same."""
+        prompts = [cell.source for cell in handout.cells if cell.kind != "code"]
+        return "\n".join([*prompts, *(part.solution for part in self.parts if part.written)])
+
     def _mark_question(
-        self, question: Question, additions: Callable[[], Additions], run: Run, own_givens: bool, finding: Finding
+        self, question: Question, additions: Additions, run: Run, own_givens: bool, finding: Finding
     ) -> list[PartResult]:
         raws = {name: self._raw(part, additions, run) for name, part in question.parts.items()}
         policy = self.sheet.key.assignment
@@ -179,12 +186,12 @@ class SheetMarker:
                 finding.rubrics[part.variable] = Rubric(part.prompt, model)
         return marked
 
-    def _raw(self, part: Part, additions: Callable[[], Additions], run: Run) -> Any:
+    def _raw(self, part: Part, additions: Additions, run: Run) -> Any:
         raw = run.answers.get(part.variable)
         if part.is_plot:
-            return PlotAnswers(additions(), self.by_person).text(part.variable, run) or None
+            return PlotAnswers(additions, self.by_person).text(part.variable, run) or None
         if part.written:
-            return written_answer(additions(), part.variable, self.by_person, raw) or None
+            return written_answer(additions, part.variable, self.by_person, raw) or None
         if returned := run.returned.get(part.variable):
             return {"returned": returned} if any(value is not None for value in returned) else None
         # Only the calls can say what a function returned.

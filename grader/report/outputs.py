@@ -9,7 +9,7 @@ from grader.intake.collect import Unmatched
 from grader.report.junit import junit
 from grader.report.tally import Tally
 from grader.report.to_mark import write_answers_to_mark
-from grader.results.copying import find_evidence
+from grader.results.evidence import find_evidence, flags_by_student, write_evidence
 from grader.results.flags import FLAGS
 from grader.results.ledger import Ledger
 from grader.results.result import Result
@@ -31,13 +31,14 @@ class Row(NamedTuple):
 
 def write_outputs(ledger: Ledger, title: str, unmatched: Sequence[Unmatched], course: Path | None) -> Tally:
     out, stored, total = ledger.folder.root, ledger.results, ledger.rules.total
-    evidence = find_evidence(stored)
-    suspects = {found.student for found in evidence}
+    evidence = find_evidence(ledger)
+    write_evidence(ledger.folder, evidence)
+    raised = flags_by_student(evidence)
     tally = Tally()
 
     def results() -> Iterator[Result]:
         for result in stored():
-            result.flags += ["copy_evidence"] if result.student in suspects else []
+            result.flags += raised.get(result.student, [])
             yield result
 
     rows: list[Row] = []

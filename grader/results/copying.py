@@ -18,7 +18,7 @@ MOST_DIGITS_EACH = 6  # So that one long list cannot make the case alone.
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Match:
     student: str
     classmate: str
     variables: list[str]
@@ -32,7 +32,12 @@ def comparable(answer: Any, places: int) -> str:
     return text if len(text) <= 60 else str(int.from_bytes(hashlib.sha256(text.encode()).digest()[:8]))
 
 
-def find_evidence(results: Callable[[], Iterable[Result]]) -> list[Evidence]:
+def readable(value: str) -> str:
+    """What `comparable` gave, for a person. Of a long list it keeps only a digest, which is longer than any number."""
+    return "a long list" if value.isdigit() and len(value) > 12 else value.replace(",", ", ")
+
+
+def find_matches(results: Callable[[], Iterable[Result]]) -> list[Match]:
     """Two passes and an index, so the cost is linear in the class.
 
     Only root errors count. What follows from a wrong answer would repeat one coincidence many times.
@@ -58,14 +63,14 @@ def find_evidence(results: Callable[[], Iterable[Result]]) -> list[Evidence]:
     # Each digit makes a coincidence ten times rarer. This many make it one in a thousand over all pairs of students.
     needed = max(FEWEST_DIGITS, round(2 * math.log10(class_size or 1)) + 3)
     evidence = [
-        Evidence(student, classmate, [variable for variable, _ in found])
+        Match(student, classmate, [variable for variable, _ in found])
         for (student, classmate), found in sorted(matches.items())
         if student != classmate and (len(found) >= ENOUGH_MATCHES or sum(digits for _, digits in found) >= needed)
     ]
     return [best for _, own in groupby(evidence, lambda found: found.student) for best in _fullest(list(own))]
 
 
-def _fullest(own: list[Evidence]) -> list[Evidence]:
+def _fullest(own: list[Match]) -> list[Match]:
     """A bystander who shares only some of the source's numbers is not named."""
     return [found for found in own if not any(set(found.variables) < set(other.variables) for other in own)]
 

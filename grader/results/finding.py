@@ -8,6 +8,7 @@ from msgspec import Struct
 from grader.core.verdict import PartStatus
 from grader.pools import full_name
 from grader.results.holds import Hold
+from grader.results.passages import Passage
 
 Status = Literal["graded", "absent", "unreadable", "failed"]
 
@@ -69,6 +70,7 @@ class Finding(Struct, omit_defaults=True):
     missing_packages: list[str] = []
     holds: list[Hold] = []  # Why marks that were lost may not be the student's fault.
     right: dict[str, list[str]] = {}  # The right numbers of each variable, as `copying` compares them.
+    passages: list[Passage] = []  # What the student wrote, as `similarity` compares it.
     rubrics: dict[str, Rubric] = {}  # By variable.
     scale: float = 1.0  # What one point of a part adds to the total. Written parts are outside this and the next.
     pass_share: float | None = None  # If set, this share of the parts' points earns everything, and less nothing.

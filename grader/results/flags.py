@@ -4,6 +4,8 @@ FLAGS = {
     "held": "Marks were lost that may not be the student's fault, so the score is not final and is not exported.",
     "pending": "A written answer waits for a person, so the score is not final.",
     "copy_evidence": "Several wrong answers are right for one classmate's numbers.",
+    "similar_text": "A long passage is nearly the same as a classmate's, and unusual in this class.",
+    "similar_code": "A long piece of code is nearly the same as a classmate's, and unusual in this class.",
     "classmates_variant": "The notebook shows a classmate's variant code. It was marked against this student's key.",
     "replaced_variant": "The notebook is from before this student's redraw. It was marked on its own numbers.",
     "other_assignment": "The notebook seems to be for another assignment.",

@@ -24,6 +24,7 @@ class GradedFolder:
         self.pending = root / "written" / "pending.csv"
         self.records = root / records
         self.inbox = self.records / "inbox"
+        self.evidence = self.records / "evidence.json"
         self._index = self.records / "index.json"
 
     def page(self, student: str) -> Path:

@@ -17,6 +17,7 @@ from grader.integrations.otter.blame import Loss, failures_in_test, holds_of, wi
 from grader.integrations.otter.manual import ManualQuestions
 from grader.limits import Limits
 from grader.results.finding import Finding, PartResult
+from grader.results.passages import passages
 from grader.results.pictures import Pictures
 from grader.run.job import Failure, Job, Run, RunnerError
 
@@ -114,6 +115,11 @@ class OtterMarker:
         }
         finding.flags += [*causes.flags(), *(flag for flag, holds in raised.items() if holds)]
         self.manual.mark(notebook, finding, pictures)
+        # The zip has no handout to compare with. Its text is no evidence anyway, since the whole class has it.
+        finding.passages = passages(
+            ("code" if cell.kind == "code" else "text", f"cell {number}", cell.source)
+            for number, cell in enumerate(notebook.cells, 1)
+        )
 
     def _cells(self, notebook: Notebook) -> dict[int, str]:
         tests = {test.path: test.name for test in self.tests}
