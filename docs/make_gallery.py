@@ -28,14 +28,19 @@ def gallery() -> str:
 
 def described(name: str) -> list[str]:
     exercise = bank.load(name)
-    question = Question(draw(exercise, 0, Request(classic=bool(exercise.classic))))
+    question = Question(draw(exercise, 0, Request(classic=bool(exercise.classic), extras=True)))
     lines = ["", f"### {name}", "", f"**{exercise.title}**", "", "| Part | Kind | Prompt |", "|---|---|---|"]
     for part in question.parts.values():
         kind = type(part.kind).__name__ + " list" * bool(getattr(part.form, "length", None))
         prompt = " ".join(part.prompt.partition("\n\n")[0].split()).replace("|", r"\|")
         lines.append(f"| `{part.name}` | {kind} | {prompt} |")
     options = list(inspect.signature(exercise.draw.function).parameters)[1:]
-    for label, names in (("Slips", sorted(exercise.reach)), ("Options", options)):
+    extra = [name for name in exercise.parts if name not in exercise.usual_parts]
+    for label, names in (
+        ("Asked only with `extra_parts`", extra),
+        ("Slips", sorted(exercise.reach)),
+        ("Options", options),
+    ):
         if names:
             lines += ["", f"{label}: {', '.join(f'`{name}`' for name in names)}."]
     return lines

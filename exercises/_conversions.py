@@ -24,6 +24,11 @@ class Conversion(NamedTuple):
         return {"story": story | units, "data": data, "x_factor": self.x.factor, "y_factor": self.y.factor}
 
 
+READINGS = [
+    "On average, one more {per} of {x} goes with $B$ more {units} of {y}.",
+    "The predicted {y} rises by $B$ {units} per {per} of {x}.",
+    "If {x} is one {per} more in one case than in another, {y} tends to be $B$ {units} more.",
+]
 KILOGRAMS = Metric("kilogram", "kilograms", 0.454)
 
 # fmt: off

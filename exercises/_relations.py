@@ -130,6 +130,29 @@ PAIRS = [
              why="The studying comes before the exam, so the score cannot change it."),
 ]
 
+# Each says why neither variable is.
+AMBIGUOUS_PAIRS = [
+    Relation("A school gave some pupils two tests on the same day.",
+             Variable("French score", "point", "points"), Variable("Spanish score", "point", "points"),
+             span=(35, 85), level=60, slope=(0.6, 0.9), noise=7,
+             why="Neither score comes first or causes the other. Both reflect a pupil's skill and effort."),
+    Relation("A clinic measured some pairs of adult twins, who live in different cities.",
+             Variable("height of the twin in the north", "cm", "cm"),
+             Variable("height of the twin in the south", "cm", "cm"),
+             span=(156, 186), level=171, slope=(0.7, 0.95), noise=4,
+             why="One twin's height does not affect the other's. Both come from the same family."),
+    Relation("An analyst recorded how the share prices of two similar banks changed in some years.",
+             Variable("return of North Bank", "per cent", "per cent", 1),
+             Variable("return of South Bank", "per cent", "per cent", 1),
+             span=(-15, 25), level=5, slope=(0.7, 1.1), noise=6,
+             why="Both returns respond to the same news at the same time. Either could be used to predict the other."),
+    Relation("A sports club tested the grip of some members who use both hands equally.",
+             Variable("strength of the left hand", "kilogram", "kilograms"),
+             Variable("strength of the right hand", "kilogram", "kilograms"),
+             span=(25, 55), level=40, slope=(0.7, 1), noise=4,
+             why="One hand does not make the other strong. Both reflect the person's size and training."),
+]
+
 # In each, x takes few values, so that there are ties.
 WITH_TIES = [
     BODIES,

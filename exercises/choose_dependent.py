@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from exercises._relations import BODIES, PAIRS, Relation
+from exercises._relations import AMBIGUOUS_PAIRS, BODIES, PAIRS, Relation
 from exercises._samples import HEIGHT_AND_WEIGHT, Givens, Words, check_size, one_of, only
 from grader import Exercise, Line, Option, Pick, TrueFalse
 
@@ -22,7 +22,7 @@ CLAIMS = {
 }  # fmt: skip
 
 
-def unlabelled_pair(rng: Generator, n: int = 12) -> Givens:
+def unlabelled_pair(rng: Generator, n: int = 12, ambiguous: bool | float = False) -> Givens:
     """{{ story.intro }} Here $u$ is {{ story.u }}, and $v$ is {{ story.v }}.
 
     {% if len(u) <= 30 %}{{ table({"$u$": u, "$v$": v}) }}{% endif %}
@@ -30,8 +30,13 @@ def unlabelled_pair(rng: Generator, n: int = 12) -> Givens:
     To regress $v$ on $u$ is to predict $v$ from $u$ by least squares, with an intercept. Try both directions.
     """
     check_size(n, 6, 1000)
-    story, truths = one_of(rng, PAIRS), rng.permutation([0, 1, *rng.integers(2, size=len(CLAIMS) - 2)])
-    return lettered(story, story.sample(rng, n), *one_of(rng, [("x", "y"), ("y", "x")]), truths)
+    if not 0 <= ambiguous <= 1:
+        raise ValueError("ambiguous is the share of students whose pair has no natural direction, from 0 to 1")
+    pairs = AMBIGUOUS_PAIRS if ambiguous and rng.random() < ambiguous else PAIRS
+    story, truths = one_of(rng, pairs), rng.permutation([0, 1, *rng.integers(2, size=len(CLAIMS) - 2)])
+    givens = lettered(story, story.sample(rng, n), *one_of(rng, [("x", "y"), ("y", "x")]), truths)
+    givens["story"] |= {"ambiguous": pairs is AMBIGUOUS_PAIRS} if ambiguous else {}
+    return givens
 
 
 def lettered(relation: Relation, data: Givens, u: str, v: str, truths: object) -> Givens:
@@ -58,9 +63,12 @@ both.require(lambda line_r: 0.55 < abs(line_r) < 0.96)
 def dependent(story: Words) -> dict[Option, bool]:
     """Which is the natural choice of dependent variable?
     ---
-    We want to explain {{ story.dependent }}. {{ story.why }} This comes from the subject, not from the numbers.
+    {% if story.get("ambiguous") %}Neither is.{% else %}We want to explain {{ story.dependent }}.{% endif %}
+    {{- " " ~ story.why }} This comes from the subject, not from the numbers.
     """
-    return only("dependent", [Option(role, story[role]) for role in ("dependent", "explanatory")])
+    options = [Option(role, story[role]) for role in ("dependent", "explanatory")]
+    options += [Option("neither", "neither: one choice is as natural as the other")] if "ambiguous" in story else []
+    return only("neither" if story.get("ambiguous") else "dependent", options)
 
 
 both.ask(

@@ -141,6 +141,42 @@ def linear_models(story: Words) -> dict[Option, bool]:
     return {model: model in LINEAR_MODELS for model in named(MODELS, story["models"])}
 
 
+population.step("deviations", lambda sample_x: sample_x - sample_x.mean(), exact=True)
+
+
+@population.ask(extra=True)
+def slope_range(x: Vector, y: Vector, sample_x: Vector, deviations: Vector) -> list[float]:
+    r"""Another researcher also draws one member from each column. What are the lowest and the highest slope that
+    her sample could give? Put the lowest first.
+    ---
+    The slope is $b = \sum (x_i - \bar x) y_i / \sum (x_i - \bar x)^2$, and $x_i - \bar x$ is ${{ deviations }}$.
+    So $b$ is highest with the least $y$ of the first two columns and the greatest $y$ of the last two. It is lowest
+    the other way round. The middle column makes no difference. All of this variation in $b$ comes from chance.
+    """
+    columns = [y[x == level] for level in sample_x]
+    least, greatest = np.array([(column.min(), column.max()) for column in columns]).T
+    return [regression.fit(sample_x, least + (side * deviations > 0) * (greatest - least)).b for side in (-1, 1)]
+
+
+@population.ask(extra=True)
+def mean_slope(beta: float) -> float:
+    r"""Imagine the slope $b$ of every possible sample of one member from each column. What is the mean of them all?
+    ---
+    Over all the samples, each $y_i$ has the mean $E(y \mid x_i)$. The slope is a weighted sum of the $y_i$, so its
+    mean is the slope through the conditional means, $\beta = {{ beta }}$. That is what *unbiased* means: one sample
+    misses $\beta$, but samples are right on average.
+    """
+    return beta
+
+
+slope_range.slip(
+    "extremes_of_every_column",
+    lambda x, y, sample_x: sorted(
+        regression.fit(sample_x, np.array([end(y[x == level]) for level in sample_x])).b for end in (np.min, np.max)
+    ),
+    "You took the same end of every column. A steep line needs low points on one side, and high on the other.",
+)
+mean_slope.slip("one_sample_for_all", lambda b: b, "This is the slope of one sample. Others miss in other directions.")
 conditional_means.slip("columns_not_divided", lambda x, y: panel.group_sums(y, x), "These are the columns' totals.")
 overall_mean.slip(
     "columns_counted_equally",

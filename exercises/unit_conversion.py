@@ -1,8 +1,8 @@
 from numpy.random import Generator
 
-from exercises._conversions import CONVERSIONS
-from exercises._samples import HEIGHT_AND_WEIGHT, Givens, check_size, one_of
-from grader import Exercise, Line
+from exercises._conversions import CONVERSIONS, READINGS
+from exercises._samples import HEIGHT_AND_WEIGHT, Givens, Words, check_size, one_of, only
+from grader import Exercise, Line, Option, Pick
 
 
 def measurements(rng: Generator, n: int = 12) -> Givens:
@@ -113,6 +113,31 @@ r_new = units.ask(
     "That is in the original units. Each factor multiplies the top and the bottom alike, so $r$ does not change.",
     name="r_new",
 )
+
+# Which units the reading is about. The data decide, since issued stories have no entry for it.
+units.step("converted", lambda y: ("new_x", "new_y", "new_both")[int(y[0]) % 3], exact=True)
+
+
+@units.ask(Pick(), extra=True)
+def slope_reading(story: Words, converted: str) -> dict[Option, bool]:
+    """Write $B$ for the slope with {{ {"new_x": "only $x$", "new_y": "only $y$"}.get(converted, "both variables") }}
+    converted. What does it say?
+    ---
+    A slope is in units of $y$ per unit of $x$, in whichever units the line was fitted.
+    """
+    options = [
+        Option(name, *(text.format(**story, per=story[x][0], units=story[y][1]) for text in READINGS))
+        for name, x, y in [
+            ("original", "x_old", "y_old"),
+            ("new_x", "x_new", "y_old"),
+            ("new_y", "x_old", "y_new"),
+            ("new_both", "x_new", "y_new"),
+        ]
+    ]
+    return only(converted, options)
+
+
+slope_reading.slip("read_in_old_units", lambda: "original", "Those are the units of the slope before any conversion.")
 
 # Either variable may be converted first.
 a_new_both.route(lambda a_new_x, y_factor: a_new_x * y_factor)

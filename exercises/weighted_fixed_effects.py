@@ -130,6 +130,26 @@ def b_pooled(sxy: float, sxx: float) -> float:
     return sxy / sxx
 
 
+@weighted.ask(extra=True)
+def a_within(y_bar: float, b_within: float, x_bar: float) -> float:
+    r"""The overall intercept of the fixed-effects fit: the mean of the estimated $\alpha_i$ over all the rows, each
+    row with its country's weight.
+    ---
+    Country $i$ has the intercept $\bar y_i - b_{\text{within} } \bar x_i$. Over all the rows, their weighted mean is
+
+    $$\bar y_w - b_{\text{within} } \bar x_w = {{ y_bar }} - {{ b_within|b }} \times {{ x_bar }}
+    \approx {{ a_within }}$$
+
+    So a line with the within slope and this intercept passes through the point of weighted means.
+    """
+    return y_bar - b_within * x_bar
+
+
+a_within.route(
+    lambda x_means, y_means, b_within, weight, country, total: (
+        panel.group_sums(weight, country) @ (y_means - b_within * x_means) / total
+    )
+)
 own.squares.slip(
     "weighted_too_soon", lambda squares, weights: squares * weights, "Leave the weights out of these sums."
 )
@@ -170,3 +190,9 @@ x_bar.slip(
     lambda weights, x_means: weights @ x_means,
     "You weighted the countries' means. A country with fewer rows counts for less: weight each row.",
 )
+a_within.slip(
+    "pooled_intercept",
+    lambda y_bar, b_pooled, x_bar: y_bar - b_pooled * x_bar,
+    "This is the intercept of the pooled line. Use the within slope.",
+)
+a_within.slip("weights_ignored", lambda x, y, b_within: y.mean() - b_within * x.mean())

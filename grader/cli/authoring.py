@@ -12,7 +12,7 @@ from grader.cli.common import NEW_FILE, count, course_option, jobs_option
 from grader.course import bank
 from grader.errors import InputError
 from grader.paths import BUILTIN
-from grader.topics import by_topic
+from grader.topics import by_topic, title_from
 
 
 @click.command("list")
@@ -29,7 +29,9 @@ def list_exercises(words: tuple[str, ...], course: Path) -> None:
     for topic, group in topics.items():
         for entry in group:
             own = "" if entry.bank == BUILTIN else "  (this course's own)"
-            click.echo(f"{entry.name:{name_width}}  {topic:{topic_width}}  {entry.title}{own}".rstrip())
+            click.echo(
+                f"{entry.name:{name_width}}  {topic:{topic_width}}  {entry.title or title_from(entry.name)}{own}".rstrip()
+            )
 
 
 @click.command()
@@ -51,7 +53,7 @@ def preview(exercises: tuple[str, ...], seed: int, classic: bool, out: Path | No
         exercise = bank.load(name, course)
         if classic and not exercise.classic:
             raise InputError(f"{name} has no classic instance.")
-        questions.append(Question(draw(exercise, seed, Request(classic)), number, "hw"))
+        questions.append(Question(draw(exercise, seed, Request(classic, extras=True)), number, "hw"))
     single = len(questions) == 1
     named = "+".join(bank.find(name, course).name for name in exercises).replace("/", "-")
     out = out or Path(f"{safe_name(named or 'gallery')}.html")

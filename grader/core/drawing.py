@@ -30,6 +30,7 @@ class Request:
     places: int | None = None
     parts: Sequence[str] | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
+    extras: bool = False  # Whether to have every extra part, and not only those in `parts`.
 
 
 AS_DECLARED = Request()
@@ -104,6 +105,8 @@ def _unmet_requirement(variant: Variant) -> str | None:
 def _with_forms(variant: Variant, rng: np.random.Generator, request: Request) -> Variant:
     exercise, forms = variant.exercise, {}
     for part, asked in exercise.parts.items():
+        if exercise.steps[part].extra and not (request.extras or part in (request.parts or ())):
+            continue  # So that adding one to an exercise changes nobody's draw.
         value = variant.value(part)
         with exercise.steps[part].rule.blamed(), exercise.at_home:
             forms[part] = msgspec.to_builtins(asked.kind_for(value, None).form(value, rng, request.places))

@@ -14,6 +14,7 @@ from grader.core.kinds.kind import Asked
 from grader.core.rule import Formula, Origin, Passage, Rule
 from grader.core.step import Step
 from grader.core.tolerance import Precision, Valid
+from grader.topics import title_from
 
 _IN_PER_CENT = re.compile(r"per ?cent|\bin %|_pct\b")
 
@@ -27,6 +28,7 @@ class Asking(TypedDict, total=False):
     percent: bool
     printed: int
     weight: float
+    extra: bool
     same_as: Step  # Another step, whose value is as right for this part.
 
 
@@ -46,7 +48,7 @@ class Exercise(Working):
         super().__init__()
         self.show_code = show_code  # Whether the worked solution shows its steps as code.
         self.name = name
-        self.title = title or name.replace("-", " ").capitalize()
+        self.title = title or title_from(name)
         self.topic = topic
         self.draw = Rule(draw)
         self.classic = classic
@@ -88,7 +90,7 @@ class Exercise(Working):
 
     def _ask(self, step: Step, kind: Asked | None, text: str, origin: Origin, how: dict[str, Any]) -> Step:
         step.word(text, origin)
-        step.weight = how.pop("weight", 1)
+        step.weight, step.extra = how.pop("weight", 1), how.pop("extra", False)
         if step.weight < 0:
             raise origin.fault("a weight cannot be negative")
         if other := how.pop("same_as", None):
@@ -110,6 +112,10 @@ class Exercise(Working):
     @cached_property
     def parts(self) -> dict[str, Asked]:
         return {name: step.kind for name, step in self.steps.items() if step.kind}
+
+    @cached_property
+    def usual_parts(self) -> list[str]:
+        return [name for name in self.parts if not self.steps[name].extra]
 
     @cached_property
     def readers(self) -> dict[str, Rule]:
@@ -202,7 +208,7 @@ class Exercise(Working):
 
     def check(self) -> None:
         """Refuses what is wrong whatever the givens: no parts, a cycle, a slip without feedback."""
-        if not self.parts:
+        if not self.usual_parts:
             raise self.draw.fault(f"{self.name} has no parts: declare one with `ask`")
         for slip in self.reach:
             self.feedback(slip)

@@ -28,6 +28,7 @@ class Step:
     exact: bool = False
     kind: Asked | None = None
     weight: float = 1
+    extra: bool = False  # A part that is asked only where an assignment names it.
     prompt: Passage | None = None
     working: list[Passage] = field(default_factory=list)
     routes: list[Rule] = field(default_factory=list)

@@ -36,6 +36,7 @@ class QuestionSettings(Struct, omit_defaults=True):
     classic: bool = False
     places: Annotated[int, Meta(ge=1, le=8)] | None = None
     parts: Annotated[list[str], Meta(min_length=1)] | None = None
+    extra_parts: list[str] = []  # Asked as well.
     options: dict[str, Any] = {}  # For the exercise's draw.
 
     @property
@@ -142,8 +143,12 @@ def locate(question: QuestionSettings, source: Path, number: int) -> list[bank.E
 
 def parts_asked(question: QuestionSettings, exercises: Sequence["Exercise"], where: str) -> list[list[str]]:
     """Of each exercise. In a pool, `parts` names those of them all."""
-    _refuse_unknown(question.parts or [], {part for each in exercises for part in each.parts}, where, "part")
-    asked = [[part for part in each.parts if part in (question.parts or each.parts)] for each in exercises]
+    named = [*(question.parts or ()), *question.extra_parts]
+    _refuse_unknown(named, {part for each in exercises for part in each.parts}, where, "part")
+    asked = [
+        [part for part in each.parts if part in named or (not question.parts and part in each.usual_parts)]
+        for each in exercises
+    ]
     for exercise in (exercise for exercise, parts in zip(exercises, asked, strict=True) if not parts):
         raise InputError(f"{where}: `parts` has none of {exercise.name}'s, which are {', '.join(exercise.parts)}.")
     return asked

@@ -10,7 +10,7 @@ from itertools import chain
 
 from grader.core.audit.rules_of_thumb import hit_rates
 from grader.core.audit.trials import Finding, try_variant
-from grader.core.drawing import AS_DECLARED, Request, draw
+from grader.core.drawing import Request, draw
 from grader.core.exercise import Exercise
 from grader.core.kinds.chosen import Chosen
 from grader.core.kinds.pick import Pick
@@ -18,6 +18,7 @@ from grader.core.variant import Variant
 from grader.errors import InputError
 
 MOST_DRAWS_PER_VARIANT = 4
+EVERY_PART = Request(extras=True)
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def faults_in(exercise: Exercise, seeds: range, also: Callable[[Variant], Iterat
     tally = _Tally()
     faults: dict[tuple[str, str], Fault] = {}
     for seed, request, label in _requests(exercise, seeds):
-        whole = request == AS_DECLARED
+        whole = request == EVERY_PART
         try:
             variant = draw(exercise, seed or 0, request, tally.redraws if whole else None)
         except InputError as error:
@@ -51,13 +52,13 @@ def faults_in(exercise: Exercise, seeds: range, also: Callable[[Variant], Iterat
 def _requests(exercise: Exercise, seeds: range) -> Iterator[tuple[int | None, Request, str]]:
     """Every seed as declared, every fifth also with only some parts asked, and the classic."""
     for seed in seeds:
-        yield seed, AS_DECLARED, ""
+        yield seed, EVERY_PART, ""
         if seed % 5 == 4 and len(exercise.parts) > 1:
             chance = random.Random(seed)
             parts = chance.sample(list(exercise.parts), chance.randrange(1, len(exercise.parts)))
             yield seed, Request(parts=parts), f"asking only {', '.join(parts)}: "
     if exercise.classic:
-        yield None, Request(classic=True), "classic: "
+        yield None, Request(classic=True, extras=True), "classic: "
 
 
 @dataclass
