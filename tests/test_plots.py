@@ -2,11 +2,17 @@
 
 import base64
 import io
+import json
 
 import pytest
 from PIL import Image
 
 from grader import Exercise, Plot, audit
+from grader.deliver.check_cell import checks_of
+from grader.deliver.selfchecks import findings, problems
+from grader.intake.notebook import parse
+from grader.integrations.otter.manual import ManualQuestions
+from grader.results.finding import Finding
 from grader.results.folder import GradedFolder
 from grader.results.pictures import LONGEST_SIDE, Pictures
 from tests.course import Course, code_cell
@@ -159,6 +165,21 @@ def test_a_mark_is_tied_to_the_code_behind_the_plot_and_not_to_its_pixels(course
     first, *others = (part_of(course, student) for student in VERSIONS)
     assert first.pictures != others[0].pictures
     assert [other.fingerprint == first.fingerprint for other in others] == [True, False, False]
+
+
+def test_the_self_check_accepts_a_plot_that_is_only_drawn_and_says_that_it_did_not_look(course):
+    checks = checks_of(course.sheet.questions("bare")[0])
+    said = findings("q1", checks, {"q1_mean": 1.0})
+    assert problems(checks, {"q1_mean": 1.0}) == []
+    assert "nothing that can be checked here" in said and "Not checked: the plot q1_chart" in said
+
+
+def test_a_manual_question_of_otter_has_its_saved_plots(tmp_path):
+    opening, closing = ({"cell_type": "markdown", "source": f"<!-- {tag} QUESTION -->"} for tag in ("BEGIN", "END"))
+    notebook = saved({"cells": [opening, code_cell("draw()") | {"id": "q1_chart"}, closing]}, encoded(image(RED)))
+    finding, pictures = Finding("graded", 2), Pictures(tmp_path)
+    ManualQuestions((2,)).mark(parse(json.dumps(notebook).encode()), finding, pictures)
+    assert finding.parts[0].pictures == [pictures.add(image(RED))]
 
 
 def test_an_image_is_encoded_again_within_limits(tmp_path):

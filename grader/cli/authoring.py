@@ -29,9 +29,8 @@ def list_exercises(words: tuple[str, ...], course: Path) -> None:
     for topic, group in topics.items():
         for entry in group:
             own = "" if entry.bank == BUILTIN else "  (this course's own)"
-            click.echo(
-                f"{entry.name:{name_width}}  {topic:{topic_width}}  {entry.title or title_from(entry.name)}{own}".rstrip()
-            )
+            title = entry.title or title_from(entry.name)
+            click.echo(f"{entry.name:{name_width}}  {topic:{topic_width}}  {title}{own}")
 
 
 @click.command()
