@@ -155,7 +155,7 @@ class SheetMarker:
     def _wording(self, handout: Notebook) -> str:
         """The course's own words. Stories differ, so few classmates may have been given the same."""
         prompts = [cell.source for cell in handout.cells if cell.kind != "code"]
-        return "\n".join([*prompts, *(part.solution for part in self.parts if part.written)])
+        return "\n".join([*prompts, *(part.solution for part in self.parts if part.written and not part.is_plot)])
 
     def _mark_question(
         self, question: Question, additions: Additions, run: Run, own_givens: bool, finding: Finding
