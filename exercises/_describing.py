@@ -31,6 +31,21 @@ CLAIMS = [
           "The tail pulls the mean towards it."),
 ]  # fmt: skip
 
+MISSING = [
+    Claim("zero", "If missing prices are replaced by 0, the mean price becomes ___.", "lower", "higher",
+          "The total stays the same, and it is divided by a larger count."),
+    Claim("who", "If people with high pay often do not answer, the mean of the answers tends to be too ___.", "low",
+          "high", "High values are missing, so those that remain are lower than the whole group's."),
+    Claim("count", "In pandas, a group's ___ leaves out the missing values.", "`count()`", "`size()`",
+          "`size()` counts every row, with or without a value."),
+    Claim("weights", "The plain average of group means must equal the overall mean if the groups have equal ___.",
+          "counts", "spreads", "The overall mean weights each group by its count."),
+    Claim("box", "The line inside the box of a box plot marks the ___.", "median", "mean",
+          "The box runs from the lower quartile to the upper one, and the line is the middle value."),
+    Claim("compare", "A missing number is stored as `np.nan`, and `np.nan > 10` gives ___.", "`False`", "`np.nan`",
+          "So drop the missing values before you find a share."),
+]  # fmt: skip
+
 # The parameters of a beta distribution, and what its box plot looks like.
 SHAPES = {
     "right": ((1.1, 4.5), "The box is on the left, with a long whisker to the right: a tail of large values."),

@@ -31,3 +31,45 @@ INTERVALS = [
     Claim("repeat", "With many new samples, about 95% of their 95% intervals would contain ___ mean.",
           "the population's", "this sample's", "The level says how often the method catches the population's mean."),
 ]  # fmt: skip
+
+SHARES = [
+    Claim("points", "A share that rises from 20% to 25% has risen by 5 ___.", "percentage points", "per cent",
+          "The rise is 5 points, which is 25 per cent of the old share."),
+    Claim("relative", "A share that falls from 40% to 30% has fallen by ___ per cent.", "25", "10",
+          "The fall is 10 points, which is a quarter of the old share."),
+    Claim("widest", "For a given sample size, the standard error of a share is largest when the share is near ___.",
+          "0.5", "1", "It depends on $p(1 - p)$, which is largest at 0.5."),
+    Claim("pooling", "The test pools the two samples because $H_0$ says that the ___ are equal.",
+          "two population shares", "two sample shares", "A hypothesis is about populations. Samples differ by chance."),
+    Claim("size", "If both samples were larger and their shares stayed the same, the $p$-value would ___.", "fall",
+          "rise", "The standard error would fall, so the same gap would be stronger evidence."),
+    Claim("importance", "A very small $p$-value is strong evidence that the true difference is ___.", "not zero",
+          "not small", "With a large sample, even a tiny difference gives a small $p$-value."),
+]  # fmt: skip
+
+TABLES = [
+    Claim("null", "The expected counts are what we would expect if the two variables were ___.", "independent",
+          "related", "They give every row the same shares."),
+    Claim("doubled", r"If every count in the table is doubled, $\chi^2$ ___.", "doubles too", "stays the same",
+          "Each squared gap is four times as large, and is divided by twice as much."),
+    Claim("tail", r"The evidence against $H_0$ is strongest when $\chi^2$ is very ___.", "large", "small",
+          "The statistic grows as the counts move away from the expected ones."),
+    Claim("cause", "A very small $p$-value is, by itself, evidence that one variable ___ the other.", "is related to",
+          "has an effect on", "The test finds a relation. It cannot say what causes it."),
+    Claim("small", "The usual rule for trusting the test is that each ___ count is at least 5.", "expected", "observed",
+          r"The $\chi^2$ distribution is an approximation, which needs large enough expected counts."),
+    Claim("df", "The degrees of freedom depend on the number of ___.", "categories", "observations",
+          "They are (rows − 1) × (columns − 1), whatever the size of the sample."),
+]  # fmt: skip
+
+# Each design, and whether its values come in pairs.
+DESIGNS = {
+    "patients": ("The blood pressure of 30 random patients is measured before a treatment and after it.", True),
+    "twins": ("Of 20 sets of twins, one of each is chosen at random to use an app. The other uses a book.", True),
+    "prices": ("A random sample of 40 products is chosen, and their prices are noted in two shops.", True),
+    "fields": ("Each of 15 fields is cut in half. One half gets the old seed, and the other the new.", True),
+    "trial": ("Of 60 patients, 30 are chosen at random for a new medicine. The other 30 get the old one.", False),
+    "years": ("A random sample of 50 workers is asked about pay in May, and a new sample of 50 in June.", False),
+    "shops": ("In each of two shops, 40 customers are chosen at random and their bills are noted.", False),
+    "schools": ("The same test is given to 25 pupils from one school and 25 from another.", False),
+}

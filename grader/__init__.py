@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from grader.core.block import Block as Block
+    from grader.core.blocks.decision import Decision as Decision
     from grader.core.blocks.line import Line as Line
     from grader.core.blocks.model import Logit as Logit
     from grader.core.blocks.model import Model as Model
@@ -44,6 +45,7 @@ _HOMES = {
     "Columns": "core.data.own",
     "Data": "core.data.choosing",
     "Dataset": "core.data.sources",
+    "Decision": "core.blocks.decision",
     "Exercise": "core.exercise",
     "Function": "core.kinds.function",
     "Line": "core.blocks.line",

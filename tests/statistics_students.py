@@ -10,6 +10,7 @@ import statistics
 import numpy as np
 import pandas as pd
 from scipy import stats
+from statsmodels.stats import proportion
 
 from tests.by_hand import critical_t, root, total, write, yes_no
 
@@ -115,6 +116,83 @@ def mean_interval(data, claimed, level, text, parts, by_hand):
     return {"mean": mean, "sd": sd, "se": se, "interval": interval, "t": t, "p": p, "reject": yes_no(p < level)}
 
 
+def in_code(text):
+    """The names and values that a sentence puts in backticks."""
+    return re.findall(r"`+ ?(.*?) ?`+", " ".join(text.split()))
+
+
+def rows_with(column, value):
+    return column.map(str) == value
+
+
+def proportions(data, text, parts, by_hand):
+    x, first, second, y, event = in_code(text.partition("group 1 is")[2])
+    groups = [rows_with(data[y], event)[rows_with(data[x], name)] for name in (first, second)]
+    hits, sizes = np.array([[group.sum(), len(group)] for group in groups]).T
+    level = 1 - int(asked(parts, "interval", r"(\d+)% confidence")) / 100
+    (one, two), (z, p) = hits / sizes, proportion.proportions_ztest(hits, sizes)
+    interval = list(proportion.proportion_confint(hits[0], sizes[0], level))
+    if by_hand:
+        one, two, pooled = write([one, two, hits.sum() / sizes.sum()])
+        margin = write(write(stats.norm.isf(level / 2), 2) * write(np.sqrt(one * (1 - one) / sizes[0])))
+        z = write((one - two) / write(np.sqrt(pooled * (1 - pooled) * (1 / sizes[0] + 1 / sizes[1]))))
+        interval, p = [one - margin, one + margin], 2 * (1 - below_in_table(abs(z)))
+    return {
+        "share_1": one, "share_2": two, "interval": interval, "points": round(100 * (one - two), 2),
+        "relative_pct": round(100 * (one / two - 1), 2), "z": z, "p": p, "reject": yes_no(p < 0.05),
+    }  # fmt: skip
+
+
+def chi_square(data, text, parts, by_hand):
+    x, y = in_code(parts["observed"]["prompt"])
+    observed = pd.crosstab(data[x], data[y])
+    statistic, p, df, expected = stats.chi2_contingency(observed, correction=False)
+    if by_hand:
+        observed = data.groupby([x, y]).size().unstack(fill_value=0)
+        expected = pd.DataFrame(
+            {name: observed.sum(axis=1) * n / len(data) for name, n in observed.sum().items()}
+        ).round(4)
+        statistic = total((observed - expected) ** 2 / expected)
+        p = write(stats.chi2.sf(statistic, df), 3)
+    answers = {"observed": observed, "expected": pd.DataFrame(expected) if by_hand else expected}
+    return answers | {"statistic": statistic, "df": df, "p": p, "reject": yes_no(p < 0.05)}
+
+
+def two_means(data, second, text, parts, by_hand):
+    (y, x, first, _, other, *_), (after, before) = map(in_code, text.split("Take the mean of")[1:])
+    a, b = (data.loc[rows_with(data[x], name), y] for name in (first, other))
+    changes = second[after] - second[before]
+    welch, paired = stats.ttest_ind(a, b, equal_var=False), stats.ttest_rel(second[after], second[before])
+    one = [a.mean() - b.mean(), np.hypot(a.sem(), b.sem()), welch.statistic, welch.pvalue]
+    two = [changes.mean(), changes.sem(), paired.statistic, paired.pvalue]
+    if by_hand:
+        (mean_a, var_a), (mean_b, var_b), (mean, var) = map(moments_by_hand, (a, b, changes))
+        one, two = (
+            [mean_a - mean_b, root(var_a / len(a) + var_b / len(b))],
+            [mean, write(root(var) / root(len(changes)))],
+        )
+        for values, df in ((one, int(welch.df)), (two, len(changes) - 1)):
+            t = write(values[0] / values[1])
+            values += [t, write(2 * stats.t.sf(abs(t), df), 3)]
+    names = [f"{name}_{study}" for study in (1, 2) for name in ("difference", "se", "t", "p")]
+    return dict(zip(names, one + two, strict=True)) | {"reject_1": yes_no(one[3] < 0.05)}
+
+
+def group_summaries(data, text, parts, by_hand):
+    x, focus, y = in_code(parts["share"]["prompt"])
+    columns, limit = (
+        in_code(parts["by_group"]["options"].partition("Columns")[2]),
+        asked(parts, "share", r"than (\S+)\?"),
+    )
+    known = data.dropna()
+    table, mean = known.groupby(x, as_index=False)[y].agg(columns), known[y].mean()
+    if by_hand:
+        table = data.groupby(x)[y].describe().rename(columns={"50%": "median"}).round(4)
+        mean = total(table["count"] * table["mean"].fillna(0)) / len(known)
+    share = (known.loc[rows_with(known[x], focus), y] > float(limit)).mean()
+    return {"missing": len(data) - len(known), "by_group": table, "overall_mean": mean, "share": share}
+
+
 STUDENTS = {
     student.__name__.replace("_", "-"): student
     for student in (
@@ -124,6 +202,10 @@ STUDENTS = {
         normal_and_binomial,
         sampling_distribution,
         mean_interval,
+        proportions,
+        chi_square,
+        two_means,
+        group_summaries,
     )
 }
 

@@ -5,9 +5,12 @@ from functools import cache
 
 import numpy as np
 import pytest
+from scipy import stats
 
+from grader import Exercise, PValue
 from grader.core.drawing import Request, draw
 from grader.course import bank
+from grader.errors import InputError
 from tests.answering import brief, handout
 from tests.statistics_students import STUDENTS, solve
 
@@ -42,6 +45,70 @@ def test_each_usual_rule_for_quartiles_is_right(n):
         assert refused(variant, {"iqr": high - low}) == {}
 
 
+@pytest.mark.parametrize("equal_var", [True, False])
+def test_the_wrong_scipy_test_costs_once(equal_var):
+    variant = variant_of("two-means", 1)
+    a, b, pairs = map(variant.value, ("first", "other", "pairs"))
+    pooled, unpaired = stats.ttest_ind(a, b), stats.ttest_ind(*pairs.T[::-1], equal_var=equal_var)
+    for study, test, slip in ((1, pooled, "variances_pooled"), (2, unpaired, "pairs_ignored")):
+        se = variant.value(f"difference_{study}") / test.statistic
+        verdicts = brief(variant, {f"se_{study}": se, f"t_{study}": test.statistic, f"p_{study}": test.pvalue})
+        assert list(verdicts.values()) == [("wrong", 0, slip), ("carried", 1, ""), ("carried", 1, "")]
+
+
+def test_students_sleep_data_give_the_published_tests():
+    """Student (1908), with the figures that R's `t.test` prints."""
+    one = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0]
+    two = [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4]
+    long = {"csv": {"drug": ["a"] * 10 + ["b"] * 10, "extra": one + two}, "y": "extra", "x": "drug"}
+    wide = {"csv": {"one": one, "two": two}, "before": "one", "after": "two"}
+    welch, paired = (draw(bank.load("two-means"), 0, Request(options=each | {"n": "all"})) for each in (long, wide))
+    found = [abs(welch.value("t_1")), welch.value("welch_df"), welch.value("p_1"), *map(paired.value, ("t_2", "p_2"))]
+    assert found == pytest.approx([1.8608, 17.776, 0.07939, 4.0621, 0.002833], rel=1e-4)
+
+
 def test_a_storys_entry_may_have_the_name_of_a_dicts_method():
     variant = variant_of("conditional-probability")
     assert f"Of those that\n{variant.value('story')['test']['clear']}," in handout(variant)[1]
+
+
+def test_a_p_value_may_be_rounded_from_four_printed_places():
+    exercise = Exercise("tail", draw=lambda rng: {"area": 0.186532})
+    exercise.ask(exercise.step("p", lambda area: area, kind=PValue()), "The p-value.")
+    variant = draw(exercise, 0)
+    assert [brief(variant, {"p": p})["p"][0] for p in (0.185, 0.186, 0.187)] == ["wrong", "correct", "correct"]
+
+
+@cache
+def own_table():
+    rng = np.random.default_rng(0)
+    pay = rng.normal(20, 4, 300).round(2)
+    return {
+        "Home $ *town*": rng.choice(["Zürich", "<b>", "a|b"], 300).tolist(),
+        "year": rng.choice([1.0, 2.0, 3.0], 300).tolist(),
+        "passed?": rng.choice([0.0, 1.0], 300).tolist(),
+        "mean": np.where(rng.random(300) < 0.1, np.nan, pay).tolist(),
+        "p": (pay + rng.normal(0.2, 1, 300)).round(2).tolist(),
+    }
+
+
+OWN = {
+    "proportions": {"y": "passed?"},
+    "chi-square": {"y": "passed?"},
+    "two-means": {"y": "mean", "before": "p", "after": "mean"},
+    "group-summaries": {"y": "mean"},
+}
+
+
+@pytest.mark.parametrize("name", OWN)
+@pytest.mark.parametrize(("x", "n"), [("Home $ *town*", 150), ("year", "all")])
+def test_groups_may_come_from_the_instructors_table(name, x, n):
+    variant = draw(bank.load(name), 0, Request(options=OWN[name] | {"csv": own_table(), "x": x, "n": n}))
+    assert set(variant.value("data")) == {x, OWN[name]["y"]}
+    assert refused(variant, solve(name, *handout(variant), by_hand=False)) == {}
+
+
+@pytest.mark.parametrize("name", OWN)
+def test_a_measurement_is_refused_as_a_group(name):
+    with pytest.raises(InputError, match="column 'p' has over 12 different values"):
+        draw(bank.load(name), 0, Request(options=OWN[name] | {"csv": own_table(), "x": "p"}))

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from grader.core.block import Block
-from grader.core.kinds.choice import Choice
+from grader.core.blocks.decision import Decision
 from grader.core.kinds.p_value import PValue
 
 TTest = Block("estimate", "se", "df", null=0, level=0.05)
@@ -58,8 +58,7 @@ def interval(estimate: float, margin: float) -> Any:
 critical.shortcut("short_formula", lambda level, tails, degrees: round(_with_upper_tail(level / tails, degrees), 3))
 critical.shortcut("short_formula", lambda level, tails, degrees: _with_upper_tail(level / tails, degrees))
 
-DECISION = Choice("yes", "no", synonyms={"yes": ["reject", "significant"], "no": ["do not reject", "not significant"]})
-reject = TTest.step("reject", lambda p, level: "yes" if p < level else "no", kind=DECISION)
+reject = TTest.use(Decision, "", p=p, level="level", worked=False).reject
 reject.route(lambda t, critical: "yes" if abs(t) > critical else "no")
 reject.route(lambda interval, null: "no" if min(interval) <= null <= max(interval) else "yes")
 
@@ -89,9 +88,4 @@ interval.slip(
     "statistic_for_critical",
     lambda estimate, se, t: estimate + np.array([-1, 1]) * abs(t) * se,
     "You multiplied by your $t$ statistic. An interval uses the critical value of $t$.",
-)
-reject.slip(
-    "decision_reversed",
-    lambda p, level: "no" if p < level else "yes",
-    "Your decision does not follow from the test. Compare $p$ with the level: which size counts against $H_0$?",
 )

@@ -61,7 +61,7 @@ class PValue(Number):
         found, exact = super().closeness(form, given, band, margin), self.numbers(form, band)
         if found[0] < Closeness.EXACT and np.abs(given - exact) <= self.reach(form, band):
             (low, high), decimals = band.range, max(decimals_of(given)[0], 3)
-            half = SLACK * 10.0**-decimals
+            half = 1.1 * SLACK * 10.0**-decimals  # 0.18653 may be printed as 0.1865, and then written as 0.186.
             if exact < TINY if given == 0 else low - half <= given <= high + half:
                 found[0] = Closeness.EXACT
         return found
