@@ -25,9 +25,9 @@ class Conversion(NamedTuple):
 
 
 READINGS = [
-    "On average, one more {per} of {x} goes with $B$ more {units} of {y}.",
-    "The predicted {y} rises by $B$ {units} per {per} of {x}.",
-    "If {x} is one {per} more in one case than in another, {y} tends to be $B$ {units} more.",
+    "On average, one more {per} of {x} goes with $k$ more {units} of {y}.",
+    "The predicted {y} rises by $k$ {units} per {per} of {x}.",
+    "If {x} is one {per} more in one case than in another, {y} tends to be $k$ {units} more.",
 ]
 KILOGRAMS = Metric("kilogram", "kilograms", 0.454)
 

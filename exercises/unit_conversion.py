@@ -120,7 +120,7 @@ units.step("converted", lambda y: ("new_x", "new_y", "new_both")[int(y[0]) % 3],
 
 @units.ask(Pick(), extra=True)
 def slope_reading(story: Words, converted: str) -> dict[Option, bool]:
-    """Write $B$ for the slope with {{ {"new_x": "only $x$", "new_y": "only $y$"}.get(converted, "both variables") }}
+    """Write $k$ for the slope with {{ {"new_x": "only $x$", "new_y": "only $y$"}.get(converted, "both variables") }}
     converted. What does it say?
     ---
     A slope is in units of $y$ per unit of $x$, in whichever units the line was fitted.

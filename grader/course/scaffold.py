@@ -18,10 +18,12 @@ from grader.paths import BUILTIN
 SOURCE_FILE = "ci/source.txt"
 MOST_WHEEL_BYTES = 100_000_000
 
+_FOLDER = BUILTIN / "templates" / "course"
 _TEMPLATES = {
     "hw1.toml": "hw1.toml",
     "lesson1.toml": "lesson1.toml",
     "lesson2.toml": "lesson2.toml",
+    **{file.name: file.name for file in sorted(_FOLDER.glob("week*.toml"))},
     "roster.csv": "roster.csv",
     "README.md": "README.md",
     ".gitignore": "gitignore",
@@ -45,7 +47,7 @@ class _Source(NamedTuple):
 def lay_out(folder: Path, source: str | None) -> list[str]:
     """Writes the files that are missing, and returns the lines to print."""
     chosen = _installed_source() if source is None else _stated_source(source.strip())
-    files = {name: (BUILTIN / "templates" / "course" / template).read_bytes() for name, template in _TEMPLATES.items()}
+    files = {name: (_FOLDER / template).read_bytes() for name, template in _TEMPLATES.items()}
     files[SOURCE_FILE] = f"{chosen.target}\n".encode()
     files["submissions/hw1/.gitkeep"] = b""  # Git keeps no empty folder.
     if chosen.wheel:
