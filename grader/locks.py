@@ -10,14 +10,15 @@ from grader.errors import InputError
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path, if_taken: str = "") -> Iterator[None]:
     """The system frees the lock when its holder ends, however that happens."""
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / ".lock")
     try:
         lock.acquire(timeout=1)  # The workers of a killed command take a moment to follow it.
     except Timeout:
-        raise InputError(f"{folder}: another Covary command is at work on it. Wait for that to end.") from None
+        usual = f"{folder}: another Covary command is at work on it. Wait for that to end."
+        raise InputError(if_taken or usual) from None
     try:
         yield
     finally:

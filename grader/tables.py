@@ -86,6 +86,10 @@ def tables_like(path: Path) -> list[Path]:
     """For marks.csv, also marks.xlsx, Marks-anna.csv and so on."""
     beside = sorted(path.parent.iterdir()) if path.parent.is_dir() else []
     alike = [file for file in beside if file.name.casefold().startswith(path.stem.casefold())]
+    for file in beside:
+        is_meant = path.stem.casefold() in file.stem.casefold()[1:] and file.name[0] not in "~."
+        if is_meant and file.suffix.lower() in _READ:
+            notify(f"{file}: is not read, since its name does not start with {path.stem!r}.")
     for file in alike:
         if file.suffix.lower() in _NOT_READ and not any(file.with_suffix(kind).exists() for kind in _READ):
             raise InputError(f"{file}: this kind of file cannot be read. Save it as .xlsx or CSV.")
@@ -94,17 +98,27 @@ def tables_like(path: Path) -> list[Path]:
 
 def read_table(path: Path, is_header: HeaderTest, expected: str) -> Table:
     """The table in a CSV, TSV or xlsx file. `expected` describes its header, for the message."""
-    data = read_bytes(path, MOST_BYTES)
+    return next(read_tables(path, is_header, expected))
+
+
+def read_tables(path: Path, is_header: HeaderTest, expected: str, pasted: Sequence[str] = ()) -> Iterator[Table]:
+    """One for each of a workbook's sheets that has the header. Rows may be `pasted` in from under that wider header."""
+    data, found = read_bytes(path, MOST_BYTES), False
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path}: an old or password-protected Excel file. Save it as .xlsx or CSV.")
     if data.startswith(b"PK\x03\x04"):
-        for rows in _sheets(path, data):
-            if (start := _header_index(rows, is_header)) is not None:
-                return _table(path, rows[start:], "")
-    elif separator := _separator(path, text := _text(path, data), is_header):
-        rows = list(_text_rows(path, text, separator, strict=True))
-        return _table(path, rows[_header_index(rows, is_header) :], separator)
-    raise InputError(f"{path}: found no header row. Expected {expected}.")
+        sheets, separator = _sheets(path, data), ""
+    else:
+        separator = _separator(path, text := _text(path, data), is_header) or ""
+        sheets = iter([list(_text_rows(path, text, separator, strict=True))] if separator else [])
+    for rows in sheets:
+        if (start := _header_index(rows, is_header)) is not None:
+            header, found = rows[start].cells, True
+            if header == list(pasted[: len(header)]) and any(len(row.cells) == len(pasted) for row in rows[start:]):
+                rows[start:] = [Row(rows[start].line, list(pasted)), *(r for r in rows[start:] if r.cells != header)]
+            yield _table(path, rows[start:], separator)
+    if not found:
+        raise InputError(f"{path}: found no header row. Expected {expected}.")
 
 
 def read_columns(path: Path) -> dict[str, list[float] | list[str]]:

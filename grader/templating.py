@@ -90,7 +90,10 @@ def _students_parser() -> "MarkdownIt":
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
     parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
-    parser.disable(["link", "image", "autolink", "reference", "heading", "lheading"])
+    parser.disable(["link", "image", "autolink", "reference", "lheading"])
+    # The page has headings of its own.
+    parser.add_render_rule("heading_open", lambda *_: "<p><strong>")
+    parser.add_render_rule("heading_close", lambda *_: "</strong></p>")
     # Students also write of $5 and $10.
     return parser.use(dollarmath_plugin, renderer=_maths, double_inline=True, allow_space=False, allow_digits=False)
 

@@ -1,7 +1,9 @@
 """People's marks: reading them, remembering what they were for, and the score that follows."""
 
 import copy
+from types import SimpleNamespace
 
+import openpyxl
 import pytest
 
 from grader.errors import InputError
@@ -29,11 +31,13 @@ def found(why="Because.", **fields):
 def scored(folder, rows, finding=None, possible=POSSIBLE, before=None, header=HEADER, student="s1"):
     finding = finding or found()
     (folder / "marks.csv").write_text(f"{header}\n{rows}", encoding="utf-8")
-    marks = Store(folder / "marks.csv", None, ["s1", "007"], possible).rows()
+    marks = Store(folder / "marks.csv", folder / "written/pending.csv", ["s1", "007"], possible).rows()
     rules = without_dropped(Rules(possible, sum(possible.values())), marks)
     points = possible | {("", ""): rules.total}
-    decisions = Decisions(marks, folder / "memory.json", points, before or {}, lambda student: {})
-    decisions.note(lambda student: finding)
+    records = SimpleNamespace(finding=lambda student: finding, applied_earlier=lambda student: {})
+    decisions = Decisions(marks, folder / "memory.json", points, before or {}, records)
+    decisions.require_agreement()
+    decisions.note(records)
     untouched = copy.deepcopy(finding)
     result = score(student, "", finding, None, decisions.of(student), rules)
     assert finding == untouched
@@ -41,7 +45,7 @@ def scored(folder, rows, finding=None, possible=POSSIBLE, before=None, header=HE
 
 
 def test_marks_as_people_type_them(tmp_path):
-    rows = 'S1,1,why,"1,5"\ns1,Q1,q1_why,,Close\ns1,q1,Mean,0.67\ns1,q2,why,,\n007,2,,1 of 2\n007,,,5,By email'
+    rows = 'S1,1,why,"1,5"\ns1,Q1,q1_why,,Close\ns1,q1,Mean,0.67\ns1,q2,why,,\n7,2,,1 of 2\n007,,,5,By email'
     mean, why, _ = scored(tmp_path, rows).parts
     assert (mean.status, mean.score, mean.diagnosis, mean.advice) == ("correct", pytest.approx(2 / 3), "", "")
     assert (why.status, why.score, why.comment) == ("partial", 1.5, "Close")
@@ -52,7 +56,7 @@ def test_marks_as_people_type_them(tmp_path):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("7,q1,why,1", "line 2: '7' is not an id.*dropped the zeros of '007'"),
+        ("8,q1,why,1", "line 2: '8' is not an id"),
         ("s1,q3,why,1", "line 2: there is no question 'q3'"),
         ("s1,q1,how,1", "Its parts are mean, why"),
         ("s1,q1,,1", "Its parts are mean, why"),
@@ -81,6 +85,12 @@ def test_every_marks_file_is_read_or_named(tmp_path):
     assert scored(tmp_path, "s1,q1,why,1.5,Good").parts[1].comment == "Fine\n\nGood"
     with pytest.raises(InputError, match=r"marks\.csv, line 2: .*Marks-anna\.csv, line 2"):
         scored(tmp_path, "s1,q1,why,1")
+    book = openpyxl.Workbook()
+    for sheet, row in ((book.active, ["s1", "q1", "mean", 0.5]), (book.create_sheet(), ["s1", "q2", "why", 3])):
+        sheet.append(HEADER.split(","))
+        sheet.append(row)
+    book.save(tmp_path / "marks.xlsx")
+    assert [part.score for part in scored(tmp_path, "").parts] == [0.5, 1.5, 3]
     (tmp_path / "marks-ben.ods").touch()
     with pytest.raises(InputError, match=r"marks-ben\.ods"):
         scored(tmp_path, "")
@@ -130,7 +140,7 @@ def test_a_persons_word_releases_a_held_score(tmp_path, row):
 
 
 def test_a_rubric_item_counts_as_its_latest_edit_and_a_marker_can_replace_anothers_row(tmp_path):
-    store = Store(tmp_path / "marks.csv", None, ["s1"], POSSIBLE)
+    store = Store(tmp_path / "marks.csv", tmp_path / "written/pending.csv", ["s1"], POSSIBLE)
     store.set_item("anna", Item("a1", "q1", "why", 1.5, 2, "Direction", "1", "1"))
     store.set_item("anna", Item("a2", "q1", "why", -0.5, 2, "=Causal words", "2", "2"))
     store.set_mark("anna", Mark("s1", "q1", "why", comment="See me", items=("a1", "a2")))

@@ -159,8 +159,9 @@ def test_the_report_leads_to_feedback_and_written_answers(course, page):
         assert expected in shown(page)
         page.goto(report)
     page.get_by_role("link", name="Written answers to q1").click()
-    assert shown(page).count(f"{MARKUP}\n{LONG}") == 3
-    assert page.locator(".badge").all_inner_texts() == ["marked", "pending", "pending", "pending"]
+    assert shown(page).count(f"{MARKUP.partition('$')[0]}") >= 3
+    assert (page.locator(".answer math").count(), page.locator(".answer img").count()) == (3, 0)
+    assert page.locator(".head .badge").all_inner_texts() == ["marked", "pending", "pending", "pending"]
 
 
 def test_the_gallery_is_grouped_by_topic_and_can_be_searched(page, tmp_path):

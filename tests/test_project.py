@@ -25,7 +25,7 @@ ROOT = Path(__file__).parent.parent
 
 # Each package may import only those before it. The modules directly in grader/ come first.
 FLOW = ["", "core", "platforms", "course", "deliver", "intake", "run", "results", "report", "export", "grading", "demo"]
-FLOW += ["integrations", "cli"]
+FLOW += ["integrations", "desk", "cli"]
 ENGINE = sorted((ROOT / "grader").rglob("*.py"))
 
 

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from grader.demo import classroom
 from grader.locks import locked
 from tests.course import SANDBOX_IF_ANY, Course, code_cell, covary, rows
 from tests.spread import EXERCISE, spread_course, write_exercise
@@ -65,6 +66,29 @@ def test_marks_typed_into_the_pending_list_count_and_stay_until_the_marks_file_h
     grades = course.grade()
     assert [(row["score"], row["flags"]) for row in grades.values()] == [("6", ""), ("9.5", ""), ("0", "pending")]
     assert [row["student"] for row in rows(pending)] == ["s3"]
+
+
+def test_a_pending_list_that_was_open_meanwhile_marks_only_the_answers_that_it_listed(course):
+    pending = course.graded / "written/pending.csv"
+    open_copy = pending.read_text().replace("work\n", "work,mine\n")
+    course.submit("s2", course.notebook("s2", q1_meaning="I have no idea."))
+    course.grade()
+    pending.write_text(open_copy.replace("s2,q1,meaning,,", "s2,q1,meaning,2,").strip() + ",Ask Ben")
+    assert course.grade()["s2"]["flags"] == "changed_since_marked pending"
+    pending.write_text(pending.read_text().replace("s2,q1,meaning,,", "s2,q1,meaning,0,"))
+    assert (course.grade()["s2"]["flags"], course.parts("s2")["q1_meaning"]["score"]) == ("", "0")
+    assert "Ask Ben" in pending.read_text()
+
+
+def test_a_blank_notebook_in_the_place_of_real_work_is_held_and_a_lost_assignment_file_refused(course):
+    course.submit("s2", classroom.handout(course.sheet, "s2"))
+    assert [course.grade(*again)["s2"]["flags"] for again in ([], ["--rerun"])] == ["untouched held"] * 2
+    assignment = course.root / "hw1.toml"
+    assignment.write_text(assignment.read_text() + "points = 100\n")
+    course.grade()
+    assignment.unlink()
+    course.grade(expect=2)
+    assert "Put the file back" in course.output
 
 
 def test_fresh_forgets_submissions_and_keeps_marks_and_a_refusal_loses_nothing(course):
@@ -134,13 +158,14 @@ def test_whatever_was_written_in_a_question_reaches_its_marker(tmp_path):
         "comment": ("q1_variance", code_cell(f"# {text}")),
         "printed": ("handing-in", code_cell(f"print('{text}')")),
         "at_the_end": ("check-all", markdown(text)),
+        "short": ("check-all", markdown("Spread")),
     }
     course = spread_course(tmp_path, [*ways, "blank"]).generate()
     for student, (before, *new) in (ways | {"blank": ("q1", markdown("Name: Blank"))}).items():
         course.submit(student, placed(student, before, *new))
     flags = {student: row["flags"] for student, row in course.grade().items()}
     assert flags == dict.fromkeys(ways, "pending") | {"blank": ""}
-    assert (course.graded / "written/q1.html").read_text().count(text) == len(ways)
+    assert (course.graded / "written/q1.html").read_text().count(text) == len(ways) - 1
 
 
 def test_one_late_notebook_is_added_to_the_results(tmp_path):

@@ -11,6 +11,7 @@ import pytest
 from benchmarks.replay import SAME, UNACCOUNTED, replay
 from grader.course.key import Folder
 from grader.files import write
+from grader.intake.submission import Upload
 from grader.results.folder import GradedFolder
 from tests.course import SANDBOX_IF_ANY, covary, rows
 
@@ -57,6 +58,15 @@ def shown_in(record):
     result = record["result"]
     parts = [(part["status"], pytest.approx(part["score"], abs=1e-4)) for part in result["parts"]]
     return result.get("override", sum(part["score"] for part in result["parts"]) - result.get("penalty", 0)), parts
+
+
+def test_giving_the_first_download_again_undoes_no_resubmission(tmp_path):
+    root = shutil.copytree(FORMATS[0], tmp_path / "course")
+    write(root / "again/s1.ipynb", (root / "submissions/s1.ipynb").read_bytes() + b"\n")
+    for download in ("again", "submissions"):
+        covary("grade", "hw1", download, *SANDBOX_IF_ANY, cwd=root)
+    resubmitted = Upload((root / "again/s1.ipynb").read_bytes())
+    assert GradedFolder(root / "graded").finding("s1").notebook == resubmitted.digest
 
 
 def test_every_mark_that_changes_in_a_format_1_class_is_accounted_for():

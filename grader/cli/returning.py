@@ -1,6 +1,8 @@
 """The command that returns grades to a platform."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,7 +12,19 @@ from grader.cli.summary import say_what_changed
 from grader.errors import InputError
 from grader.platforms import PLATFORMS
 
+if TYPE_CHECKING:
+    from grader.results.result import Result
+
 _WITH_GRADEBOOK = [name for name, platform in PLATFORMS.items() if platform.score_heading]
+
+
+def _still_flagged(results: Iterable["Result"]) -> list[str]:
+    from grader.people import some_of
+    from grader.results.flags import FLAGS, WORTH_A_LOOK
+
+    flagged = [(flag, r.student) for r in results if not r.withheld and r.override is None for flag in r.flags]
+    groups = {flag: [student for each, student in flagged if each == flag] for flag in WORTH_A_LOOK}
+    return [f"Exported, but worth a look: {some_of(who)}. {FLAGS[flag]}" for flag, who in groups.items() if who]
 
 
 @click.command()
@@ -52,6 +66,7 @@ def export(
         say_what_changed(batch)
         results = batch.ledger.results
         notices = [f"Removed {file}, which was out of date." for file in exports.clear_stale(results())]
+        notices += _still_flagged(results())
         notices += write_gradebook(
             target,
             results(),

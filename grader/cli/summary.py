@@ -34,6 +34,8 @@ def run_and_summarise(batch: "Batch") -> "Tally":
     needed = [f"{package}: needed by {count(number, 'student')}" for package, number in tally.packages.most_common()]
     _list("Missing packages (install them, or use --python, and grade again)", needed)
     say_what_changed(batch)
+    if batch.takes_solutions_out:
+        click.echo("The feedback no longer shows solutions. To keep them, grade with --solutions.")
     if tally.flags:
         click.echo("Flags: " + ", ".join(f"{flag} {number}" for flag, number in tally.flags.most_common()))
     click.echo(f"Open {out / 'report.html'}")
@@ -42,7 +44,7 @@ def run_and_summarise(batch: "Batch") -> "Tally":
 
 def say_what_changed(batch: "Batch") -> None:
     """With the marks that no longer apply, and a warning if solutions would reach students who are still at work."""
-    _list("Marked before the work changed (look again, then edit the score or the comment)", batch.outdated_marks())
+    _list("Marked before the work changed (look again, and give a new mark)", batch.outdated_marks())
     changes = [f"{who}: {_score(was)} -> {_score(now)} ({shorten(why, 150)})" for who, was, now, why in batch.changes]
     _list(f"Scores that changed (all are in {batch.folder.root / 'changes.csv'})", changes)
     _list("The feedback shows solutions, but these students' time is not up", batch.still_working())

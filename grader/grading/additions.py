@@ -29,11 +29,13 @@ class Additions:
         self.issued_images = {image for cell in handout.cells if cell.pasted for image in pasted_in(cell)}
         self.all: list[Addition] = []
         self.prompts: set[str] = set()  # The variables whose places were found.
+        self.first_question = 1  # No cell before this one is in or below a question.
         question = variable = ""
         for number, cell in enumerate(notebook.cells, 1):
             if own := _VARIABLE.fullmatch(cell.id):
                 variable, question = cell.id, own[1]
                 self.prompts.add(variable)
+            self.first_question = self.first_question if question or self.prompts else number + 1
             lines: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
             for line in cell.source.split("\n"):
                 if cell.kind != "code" and (heading := _HEADING.match(line.strip())):

@@ -9,10 +9,11 @@ from functools import partial
 from pathlib import Path
 
 from grader import parallel
+from grader.digests import digest
 from grader.errors import InputError
 from grader.export.folder import ExportFolder
 from grader.grading.marks_of import decisions_of, store_of
-from grader.grading.plan import GradingPlan, contents_of, digest
+from grader.grading.plan import GradingPlan, contents_of
 from grader.grading.student import Outcome, StudentGrader, Task
 from grader.intake.collect import Inbox
 from grader.locks import locked
@@ -20,11 +21,10 @@ from grader.paths import PACKAGE
 from grader.people import Student, some_of
 from grader.report.outputs import write_outputs
 from grader.report.tally import Tally
-from grader.results.finding import Finding
 from grader.results.folder import GradedFolder
 from grader.results.ledger import Ledger
+from grader.results.marks import is_outdated
 from grader.results.records import FORMAT, Index
-from grader.results.scoring import is_outdated
 from grader.run import child
 from grader.run.job import Cluster
 from grader.run.local import LocalRunner
@@ -87,11 +87,18 @@ class Batch:
     ) -> None:
         self.plan, self.folder, self.options, self.examines = plan, folder, options, examines
         self.index = folder.index(plan.name)
+        if plan.stand_in and self.index.policy not in ("", plan.policy):
+            raise InputError(
+                f"{plan.sources[0]}: is gone or has other questions, and the key's copy has other points or policy "
+                f"than {folder.root} was graded with. Put the file back as it was, or name its folder with --course."
+            )
+        self.index.inherited = {} if options.fresh else self.index.inherited
+        self.takes_solutions_out = self.index.solutions and not options.solutions
         with folder.starting_again() if options.fresh else nullcontext(folder) as before:
             inbox = Inbox(folder.inbox)
             if download:
                 inbox.add(download, options.worksheet)
-            self.collection = plan.collect(inbox)
+            self.collection = plan.collect(inbox, self.index.inherited)
             submissions = self.collection.submissions
             students = plan.students or [Student(name, name) for name in sorted({*submissions, *self._inherited()})]
             self.ledger = self._ledger([student.id for student in students], before)
@@ -125,7 +132,7 @@ class Batch:
 
     def finish(self) -> Tally:
         plan, ledger, folder = self.plan, self.ledger, self.folder
-        ledger.decisions.note(partial(_finding_in, folder))
+        ledger.decisions.note(folder)
         self.tally = write_outputs(ledger, plan.title, self.collection.unmatched, plan.course)
         changes = folder.root / "changes.csv"
         if self.changes:
@@ -136,7 +143,7 @@ class Batch:
             folder.page(gone).unlink(missing_ok=True)
         points = [(*place, most) for place, most in plan.possible.items()]
         done = (self.student_grader.round, points, plan.total, ledger.rules.total, self.options.solutions)
-        self.index = Index(FORMAT, plan.name, list(ledger.students), *done)
+        self.index = Index(FORMAT, plan.name, list(ledger.students), *done, plan.policy, self.index.inherited)
         folder.write_index(self.index)
         return self.tally
 
@@ -172,7 +179,8 @@ class Batch:
         """`before` holds the findings that markers have seen."""
         plan = self.plan
         decisions, rules = decisions_of(plan, store_of(plan, self.folder, students).rows(), before, self.index)
-        decisions.note(partial(_finding_in, before))
+        decisions.require_agreement()
+        decisions.note(before)
         return Ledger(self.folder, students, decisions, rules, plan.marks_file.absolute())
 
     def _here(self) -> Iterator[Outcome]:
@@ -189,10 +197,6 @@ class Batch:
             yield from parallel.as_finished(threads, grade, self.tasks, cluster.capacity)
         finally:
             threads.shutdown(wait=False, cancel_futures=True)
-
-
-def _finding_in(folder: GradedFolder, student: str) -> Finding | None:
-    return entry.finding if (entry := folder.entry(student)) else None
 
 
 @contextmanager

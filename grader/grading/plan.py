@@ -1,7 +1,6 @@
 """What a batch needs to know about the assignment that it grades."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -13,6 +12,7 @@ from grader.course.late import Late
 from grader.course.question import Question
 from grader.course.roster import Student
 from grader.course.sheet import Sheet
+from grader.digests import digest
 from grader.grading.sheet_marker import SheetMarker
 from grader.intake.codes import find_codes
 from grader.intake.collect import Collection, Inbox, collect
@@ -44,11 +44,14 @@ class GradingPlan:
     exercise_of: ExerciseOf = no_pools
     digest: str  # Of what every finding depends on. Points and lateness are applied later, and are not in it.
     settings: str = ""  # Options of the command that can change a finding, which `export` need not be given.
+    policy: str = ""  # A digest of the points, limits and lateness.
+    stand_in: bool = False  # Whether those are from the key, for want of the assignment file.
     students: Sequence[Student] | None  # None if the files name the students.
     dropped: Sequence[Student] = ()
     marks_file: Path
     stated_file: Path
     secrets: list[Path]
+    sources: list[Path]  # The files that it was read from, with the assignment's own first.
     codes: dict[str, str] = field(default_factory=dict)
     late: Late | None = None
     course: Path | None = None  # Whose templates come first.
@@ -59,7 +62,7 @@ class GradingPlan:
     def marker(self, student: str, variant: str = "") -> Marker:
         raise NotImplementedError
 
-    def collect(self, inbox: Inbox) -> Collection:
+    def collect(self, inbox: Inbox, inherited: Mapping[str, str]) -> Collection:
         collection = collect(
             inbox,
             self.students and [*self.students, *self.dropped],
@@ -68,6 +71,7 @@ class GradingPlan:
             stated=self.stated_file,
             timezone=self.late.zone if self.late else None,
             answers=[f"{question}_{part_in(part)}" for question, part in self.possible] if self.codes else (),
+            inherited=inherited,
         )
         self.survey(collection.submissions.values())
         return collection
@@ -117,11 +121,14 @@ class SheetPlan(GradingPlan):
             possible=sheet.possible,
             exercise_of=key.exercise_of,
             digest=digest([msgspec.json.encode([marking, key.asked]), *read]),
+            policy=digest([msgspec.json.encode([marking, assignment.late, list(sheet.possible.values())])]),
+            stand_in=bool(sheet.notices),
             students=key.students,
             dropped=key.dropped,
             marks_file=sheet.folder.marks,
             stated_file=sheet.folder.stated,
             secrets=[sheet.folder.root, *content],
+            sources=[sheet.source, sheet.folder.key],
             codes=key.codes(),
             late=assignment.late,
             course=sheet.course,
@@ -139,14 +146,6 @@ class SheetPlan(GradingPlan):
     def issued_to(self, student: str) -> bytes:
         file = self.sheet.folder.student_key(student)
         return self.sheet.key.code(student).encode() + (file.read_bytes() if file.exists() else b"")
-
-
-def digest(pieces: Iterable[bytes]) -> str:
-    whole = hashlib.sha256()
-    for piece in pieces:
-        whole.update(len(piece).to_bytes(8))
-        whole.update(piece)
-    return whole.hexdigest()
 
 
 def contents_of(paths: Iterable[Path]) -> Iterable[bytes]:

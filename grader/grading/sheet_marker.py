@@ -33,6 +33,7 @@ from grader.run.child.names import set_in_text
 from grader.run.job import Job, Run
 
 _NOTHING_TO_RUN = re.compile(r"\s*(?:grader\.check(?:_all)?\([\w'\"]*\)\s*)?")
+_MOST_GIVENS = 1500  # Characters, on the marking page.
 _FLAGGED_DIAGNOSES = {"not_carried", "half_carried", "labels_missing"}
 
 
@@ -183,7 +184,9 @@ class SheetMarker:
                 finding.right[part.variable] = sorted({*finding.right[part.variable], as_given})
             if part.written:
                 model = part.prose.working(name) if part.is_plot else part.solution
-                finding.rubrics[part.variable] = Rubric(part.prompt, model)
+                finding.rubrics[part.variable] = Rubric(
+                    part.prompt, model, givens=question.setup_to_read[:_MOST_GIVENS]
+                )
         return marked
 
     def _raw(self, part: Part, additions: Additions, run: Run) -> Any:

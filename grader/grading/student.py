@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import msgspec
 
+from grader.digests import digest
 from grader.errors import InputError
 from grader.files import write
-from grader.grading.plan import GradingPlan, Marker, digest
+from grader.grading.plan import GradingPlan, Marker
 from grader.intake.collect import Submission
 from grader.intake.notebook import Unreadable, parse
 from grader.names import safe_name
@@ -16,11 +17,14 @@ from grader.report.feedback import feedback_page
 from grader.results.changes import Change, Shown, change_between
 from grader.results.finding import Finding
 from grader.results.folder import GradedFolder
+from grader.results.holds import Hold
 from grader.results.lateness import HandIn
 from grader.results.marks import Mark
 from grader.results.records import FORMAT, Record
 from grader.results.scoring import Rules, score
 from grader.run.job import Runner, RunnerError
+
+_NOT_OWN_WORK = {"untouched", "classmates_variant", "other_assignment"}
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,13 @@ class Task:
 class Outcome:
     student: str
     changes: list[Change]
+
+
+def _has_lost_work(before: Finding, now: Finding) -> bool:
+    """Whether a blank or somebody else's notebook has taken the place of the student's own."""
+    had_work = before.status == "graded" and _NOT_OWN_WORK.isdisjoint(before.flags) and before.notebook != now.notebook
+    was_held = any(hold.cause == "work_replaced" for hold in before.holds)
+    return (had_work or was_held) and not _NOT_OWN_WORK.isdisjoint(now.flags)
 
 
 @dataclass(frozen=True)
@@ -103,6 +114,8 @@ class StudentGrader:
         finding = record.finding
         if finding.status == "failed" or finding.missing_packages or any(hold.may_pass for hold in finding.holds):
             record.engine = record.job = ""  # The machine may have been put right by next time.
+        if old and _has_lost_work(old.finding, finding):
+            finding.holds.append(Hold("work_replaced"))
         if not finding.right and self.whole_class:
             finding.right = marker.right_numbers()
         record.data = self.plan.digests_of(self.plan.data_files())
@@ -113,8 +126,7 @@ class StudentGrader:
         finding = record.finding
         finding.notebook = task.submission.digest  # For one that cannot be read.
         upload = task.submission.read()
-        files = (piece for name, data in sorted(upload.files.items()) for piece in (name.encode(), data))
-        finding.notebook = digest([upload.notebook, *files])
+        finding.notebook = upload.digest
         notebook = parse(upload.notebook)
         finding.variant = self.plan.replaced_variant(task.student.id, notebook)
         marker = self.plan.marker(task.student.id, finding.variant)

@@ -1,7 +1,7 @@
 """Gathering a written answer, with all else that a marker should see of what the student wrote."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from grader.deliver.notebooks import WRITE_HERE
 from grader.grading.additions import Addition, Additions
@@ -20,13 +20,23 @@ def written_answer(additions: Additions, variable: str, written: Collection[str]
     own = own or (assigned.strip() if isinstance(assigned, str) else "")
     # Another written part's answer goes to the marker under its own name.
     nearby = _prose(addition for addition in additions.within[question] if addition.variable not in written)
-    outside = "" if own else _prose(a for a in additions.within[""] if _SENTENCE.search(a.text))
+    outside = "" if own else _prose(_strays(additions, {each.partition("_")[0] for each in written}))
     sections = [
         own or (NOT_FOUND if variable not in additions.prompts else ""),
         nearby and f"(Elsewhere in this question:)\n{nearby}",
-        outside and f"(Outside any question:)\n{outside}",
+        outside and f"(Elsewhere in the notebook:)\n{outside}",
     ]
     return joined(sections)[:MOST_CHARACTERS]
+
+
+def _strays(additions: Additions, marked: Collection[str]) -> Iterator[Addition]:
+    """What no marker would see, since it is in none of the `marked` questions. A name at the top is no answer."""
+    for addition in (addition for addition in additions.all if addition.question not in marked):
+        is_sentence = _SENTENCE.search(addition.text)
+        if addition.kind == "code":
+            yield from [addition] if is_sentence and not addition.question else []
+        elif is_sentence or addition.cell >= additions.first_question:
+            yield addition
 
 
 def _prose(additions: Iterable[Addition]) -> str:

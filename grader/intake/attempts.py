@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 
@@ -46,6 +47,7 @@ class Chooser:
     codes: Mapping[str, str]
     answers: Collection[str]
     zone: tzinfo | None
+    inherited: Mapping[str, str]
 
     def submission(self, student: str, history: Sequence[Item], flags: Sequence[str]) -> Submission:
         """`history` also has the files that were replaced or moved."""
@@ -60,6 +62,11 @@ class Chooser:
 
         digests = {item: reader.digest(item.entry) for item in notebooks}
         seen = first_seen(history)
+        for item in notebooks if student in self.inherited and len(notebooks) > 1 else ():
+            with suppress(Unreadable):  # What was graded then came before all that the inbox has, whenever it is given.
+                upload = Submission("", notebook=item.entry, beside=files_beside(item, history)[0]).read()
+                if upload.digest == self.inherited[student]:
+                    seen = {**seen, item.entry.checksum: 0}
         best, rivals, more_flags = self._best(student, digests, seen, reader)
         copies = [item for item in notebooks if digests[item] == digests[best]]
         chosen = self._first_copy(best, copies, rivals, history, seen)

@@ -42,11 +42,13 @@ def collect(
     stated: Path | None = None,
     timezone: tzinfo | None = None,
     answers: Sequence[str] = (),
+    inherited: Mapping[str, str] | None = None,
 ) -> Collection:
     """`codes` maps variant codes to student ids, and `timezone` is that of times which state none.
 
     `answers` names the answer variables, which tell real work from an untouched handout. Without
-    them, the variables that any of the student's notebooks sets to `...` stand in.
+    them, the variables that any of the student's notebooks sets to `...` stand in. `inherited` has a digest of
+    each student's upload that was graded before there was an inbox.
     """
     directory = Directory(students or ())
     statements = read_stated(stated, directory)
@@ -55,7 +57,7 @@ def collect(
     items, not_found = apply_stated(statements, items)
     settled = Settlement(items, directory, codes)
 
-    chooser = Chooser(assignment, codes, answers, timezone)
+    chooser = Chooser(assignment, codes, answers, timezone, inherited or {})
     times = {statement.student: statement.submitted for statement in statements if not statement.file}
     collection = Collection(arrived={student for item, student in settled.repeats if item.kept.just_added})
     for student, claim in sorted(settled.claims.items()):

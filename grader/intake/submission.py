@@ -4,6 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from grader.digests import digest
 from grader.intake.entries import Entry, Reader
 from grader.intake.notebook import Unreadable
 
@@ -11,6 +12,12 @@ from grader.intake.notebook import Unreadable
 class Upload(Struct):
     notebook: bytes
     files: dict[str, bytes] = {}  # The student's other files, by safe POSIX paths relative to the notebook.
+
+    @property
+    def digest(self) -> str:
+        """Records of every format have this, so it must not change."""
+        files = (piece for name, data in sorted(self.files.items()) for piece in (name.encode(), data))
+        return digest([self.notebook, *files])
 
 
 class Submission(Struct):

@@ -2,13 +2,10 @@
 
 from pathlib import Path
 
-from grader.errors import InputError
 from grader.files import write_pieces
 from grader.names import safe_name
-from grader.pools import part_in
 from grader.results.ledger import Ledger
-from grader.results.marks import EVERYONE, HEADER, Mark, MarksReader
-from grader.tables import cell_text, write_csv
+from grader.results.pending import write_pending
 from grader.templating import stream
 
 
@@ -29,45 +26,5 @@ def write_answers_to_mark(ledger: Ledger, questions: list[str], title: str, cour
     for stale in {file.name for file in folder.glob("*.html")} - set(pages.values()):
         (folder / stale).unlink()
     if pages:
-        _write_pending(ledger)
+        write_pending(ledger)
     return pages
-
-
-def _write_pending(ledger: Ledger) -> None:
-    """Marks that are typed into this very file count, and stay in it until another marks file has them."""
-    file = ledger.folder.pending
-    try:  # Again, since a person may have saved it during the grading.
-        reader = MarksReader(ledger.students, ledger.rules.possible, ledger.rules.exercise_of)
-        typed = reader.read(file) if file.exists() else []
-    except InputError:
-        return  # It is somebody's work, and the next grading says what is wrong with it.
-    elsewhere = {_said(mark) for mark in ledger.decisions.rows if mark.file != file}
-    kept = [mark for mark in typed if _said(mark) not in elsewhere]
-    taken = {(mark.student, mark.place) for mark in kept}
-    waiting = [
-        Mark(result.student, *part.place)
-        for result in ledger.results()
-        for part in result.parts
-        if part.status == "pending" and part.possible and (result.student, part.place) not in taken
-    ]
-    order = {student: number for number, student in enumerate(ledger.students)}
-    rows = sorted([*kept, *waiting], key=lambda mark: order.get(mark.student, -1))
-    write_csv(
-        file,
-        HEADER,
-        ([mark.student, mark.question, _typed_part(mark), _typed_score(mark), mark.comment] for mark in rows),
-    )
-
-
-def _said(mark: Mark) -> tuple[object, ...]:
-    return mark.student, mark.place, mark.score, mark.word, mark.out_of, mark.comment
-
-
-def _typed_part(mark: Mark) -> str:
-    return mark.part if mark.student == EVERYONE else part_in(mark.part)
-
-
-def _typed_score(mark: Mark) -> str:
-    if mark.score is None:
-        return mark.word
-    return cell_text(mark.score) + ("" if mark.out_of is None else f" of {cell_text(mark.out_of)}")

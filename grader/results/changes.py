@@ -39,9 +39,11 @@ def change_between(before: Shown, after: Result) -> Change | None:
         status, score = before.parts.get(part.variable, (part.status, part.score))
         if score != part.score:
             how = "marked by a person" if part.by_person else "points" if status == part.status else ""
+            if status != part.status == "pending" and "changed_since_marked" not in after.flags:
+                how = "its mark is no longer in any marks file"
             reasons.append(f"{part.variable}: {how or f'{status} -> {part.status}'}, {score:g} -> {part.score:g}")
     if before.penalty != after.penalty:
         reasons.append(f"late penalty {before.penalty:g} -> {after.penalty:g}")
     if before.override != after.override:
-        reasons.append("the total in the marks file changed")
+        reasons.append("the total that a person set, or its scale, changed")
     return Change(before.score, after.score, "; ".join(reasons))

@@ -4,8 +4,9 @@ A marks file need say neither. Both are noted when a mark is first seen, in a fi
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Protocol
 
 import msgspec
 from msgspec import Struct
@@ -14,7 +15,7 @@ from msgspec.structs import replace
 from grader.errors import InputError
 from grader.files import read_stored, write
 from grader.results.finding import Finding, short_digest
-from grader.results.marks import EVERYONE, ROUNDING, Mark, Place, merged, standing
+from grader.results.marks import EVERYONE, ROUNDING, Mark, Place, disagree, is_outdated, merged, standing
 
 FORMAT = 1
 
@@ -40,6 +41,14 @@ def memory_beside(marks_file: Path) -> Path:
     return marks_file.with_name(f"{marks_file.stem}-memory.json")
 
 
+class OnRecord(Protocol):
+    """What the results held when the marks were given."""
+
+    def finding(self, student: str) -> Finding | None: ...
+    def applied_earlier(self, student: str) -> Mapping[str, Noted]:
+        """The marks that a release which kept no memory had applied."""
+
+
 class Decisions:
     """`points` has the points of each place, the total's included; `points_before` has them at the last grading."""
 
@@ -49,38 +58,61 @@ class Decisions:
         memory_file: Path,
         points: Mapping[Place, float],
         points_before: Mapping[Place, float],
-        earlier: Callable[[str], Mapping[str, Noted]],
+        records: OnRecord,
     ) -> None:
-        """`earlier` gives what a release that kept no memory had applied to a student."""
-        self.rows, self.file = rows, memory_file
+        self.rows, self.file, self.records = rows, memory_file, records
         self.memory = read_stored(memory_file, _Memory, FORMAT) if memory_file.exists() else _Memory(FORMAT)
-        self._is_saved = True
+        self.standing = standing(rows)
+        self.conflicts: dict[tuple[str, Place], list[Mark]] = {}  # These count for nothing until they are settled.
         self.by_student: defaultdict[str, list[Mark]] = defaultdict(list)
+        self._is_saved = True
         self._unstated: set[tuple[str, Place]] = set()  # Marks whose rows leave something to remember.
-        for mark in map(merged, standing(rows).values()):
+        for key, group in self.standing.items():
+            if len(group) > 1 and disagree(group := self._for_latest_work(group)):
+                self.conflicts[key] = [mark for mark in group if mark.decides]
+                continue
+            mark = merged(group)
             if mark.decides and (mark.notebook is None or (mark.score is not None and mark.out_of is None)):
-                self._unstated.add((mark.student, mark.place))
-                key = key_of(mark.place)
-                noted = self.memory.marks.get(mark.student, {}).get(key) or earlier(mark.student).get(key)
-                noted = noted if noted and noted.typed == mark.typed else None
+                self._unstated.add(key)
                 if mark.score is not None:
-                    now = points[mark.place]
+                    now, noted = points[mark.place], self._noted(mark)
                     mark = replace(mark, out_of=_out_of(mark, noted, now, points_before.get(mark.place, now)))
-                # Editing the score or the comment shows that a person has looked again.
-                if noted and mark.notebook is None and noted.comment in (None, short_digest(mark.comment)):
-                    mark = replace(mark, notebook=noted.notebook, answer=noted.answer)
+                mark = self._with_its_work(mark)
             elif mark.score is not None and mark.out_of is not None and not 0 <= mark.score <= mark.out_of + ROUNDING:
                 raise _out_of_range(mark, mark.out_of)
             self.by_student[mark.student].append(mark)
 
+    def require_agreement(self) -> None:
+        for rows in self.conflicts.values():
+            other = next(mark for count, mark in enumerate(rows, 1) if disagree(rows[:count]))
+            raise InputError(f"{other.where}: {rows[0].where} marks the same work differently. Keep one of the two.")
+
+    def _noted(self, mark: Mark) -> Noted | None:
+        key = key_of(mark.place)
+        noted = self.memory.marks.get(mark.student, {}).get(key) or self.records.applied_earlier(mark.student).get(key)
+        return noted if noted and noted.typed == mark.typed else None
+
+    def _with_its_work(self, mark: Mark) -> Mark:
+        """Editing the score or the comment shows that a person has looked again."""
+        noted = self._noted(mark) if mark.notebook is None else None
+        if noted and noted.comment in (None, short_digest(mark.comment)):
+            return replace(mark, notebook=noted.notebook, answer=noted.answer)
+        return mark
+
+    def _for_latest_work(self, rows: list[Mark]) -> list[Mark]:
+        """Rows for different versions of an answer do not disagree."""
+        finding = self.records.finding(rows[0].student)
+        current = [row for row in rows if not (finding and is_outdated(self._with_its_work(row), finding))]
+        return current or rows[-1:]
+
     def of(self, student: str) -> list[Mark]:
         return [*self.by_student.get(student, ()), *self.by_student.get(EVERYONE, ())]
 
-    def note(self, finding_of: Callable[[str], Finding | None]) -> None:
+    def note(self, records: OnRecord) -> None:
         """Ties each new mark to the work on record, which is what its giver saw, and stores the memory."""
         for student, marks in self.by_student.items():
             is_new = student != EVERYONE and any(mark.decides and mark.notebook is None for mark in marks)
-            if is_new and (finding := finding_of(student)):
+            if is_new and (finding := records.finding(student)):
                 marks[:] = [_tied(mark, finding) if mark.notebook is None else mark for mark in marks]
             for mark in (mark for mark in marks if (student, mark.place) in self._unstated):
                 noted = Noted(mark.typed, mark.out_of, short_digest(mark.comment), mark.notebook, mark.answer)

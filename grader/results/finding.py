@@ -58,6 +58,7 @@ class Rubric(Struct, omit_defaults=True):
     prompt: str
     model: str
     pictures: list[str] = []  # The model figure of a plot that was drawn, among the student's pictures.
+    givens: str = ""  # Their data, as plain text.
 
 
 class Finding(Struct, omit_defaults=True):

@@ -35,3 +35,10 @@ FLAGS = {
     "changed_since_marked": "An answer has changed since a person marked it, so it waits again.",
     "marks_not_applied": "The marks file has marks for work that was not graded.",
 }
+
+# Flags that keep no score back, but may mean that it is wrong.
+WORTH_A_LOOK = (
+    *("classmates_variant", "replaced_variant", "other_assignment", "untouched", "edited_givens", "not_carried"),
+    *("labels_missing", "may_differ_from_otter", "attempt_order_unknown", "later_file_passed_over", "files_left_out"),
+    *("group_submission", "late_time_unknown", "marks_not_applied"),
+)

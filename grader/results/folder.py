@@ -10,6 +10,9 @@ import msgspec
 
 from grader.errors import InputError
 from grader.files import read_stored, write
+from grader.names import is_safe_name
+from grader.results.decisions import Noted
+from grader.results.finding import Finding
 from grader.results.migration import EarlierRecord, migrated
 from grader.results.pictures import Pictures
 from grader.results.records import FORMAT, Entry, Index, Record
@@ -25,7 +28,7 @@ class GradedFolder:
         self.records = root / records
         self.inbox = self.records / "inbox"
         self.evidence = self.records / "evidence.json"
-        self._index = self.records / "index.json"
+        self.index_file = self.records / "index.json"
 
     def page(self, student: str) -> Path:
         return self.feedback / f"{student}.html"
@@ -34,15 +37,15 @@ class GradedFolder:
         return Pictures(self.records / "pictures" / student)
 
     def index(self, assignment: str) -> Index:
-        if not self._index.exists():
+        if not self.index_file.exists():
             return Index(FORMAT, assignment)
-        index = read_stored(self._index, Index, FORMAT)
+        index = read_stored(self.index_file, Index, FORMAT)
         if index.assignment != assignment:
             raise InputError(f"{self.root}: holds the results of {index.assignment!r}. Choose another folder.")
         return index if index.format == FORMAT else self._completed(index)
 
     def write_index(self, index: Index) -> None:
-        write(self._index, msgspec.json.encode(index))
+        write(self.index_file, msgspec.json.encode(index))
 
     def record(self, student: str) -> Record | None:
         return self._read(student, Record)
@@ -50,6 +53,12 @@ class GradedFolder:
     def entry(self, student: str) -> Entry | None:
         """Quicker than the whole record."""
         return self._read(student, Entry)
+
+    def finding(self, student: str) -> Finding | None:
+        return entry.finding if (entry := self.entry(student)) else None
+
+    def applied_earlier(self, student: str) -> dict[str, Noted]:
+        return record.noted if (record := self.record(student)) else {}
 
     def write_record(self, student: str, record: Record) -> None:
         write(self._file(student), msgspec.json.encode(record))
@@ -71,7 +80,8 @@ class GradedFolder:
 
     def _read(self, student: str, shape: type[Shape]) -> Shape | None:
         file = self._file(student)
-        if not file.exists() or not file.stat().st_size:  # A machine that loses power can leave a renamed file empty.
+        # A machine that loses power can leave a renamed file empty.
+        if not (is_safe_name(student) and file.exists() and file.stat().st_size):
             return None
         stored: Any = read_stored(file, shape, FORMAT, earlier=EarlierRecord)
         return migrated(stored) if isinstance(stored, EarlierRecord) else stored
@@ -83,10 +93,11 @@ class GradedFolder:
         """Formats 1 and 2 had the points only in the records, and nothing but the pages said what they showed."""
         index.format = FORMAT
         for student in index.students:
-            if (entry := self.entry(student)) and entry.finding.parts:
-                index.points = [(*part.place, part.possible) for part in entry.finding.parts]
-                index.total = index.counted = entry.finding.possible
-                page = self.page(student)
-                index.solutions = page.exists() and b"<summary>Worked solution" in page.read_bytes()
-                break
+            if finding := self.finding(student):
+                index.inherited |= {student: finding.notebook} if finding.notebook else {}
+                if finding.parts and not index.points:
+                    index.points = [(*part.place, part.possible) for part in finding.parts]
+                    index.total = index.counted = finding.possible
+                    page = self.page(student)
+                    index.solutions = page.exists() and b"<summary>Worked solution" in page.read_bytes()
         return index

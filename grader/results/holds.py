@@ -12,7 +12,7 @@ _ELSEWHERE = f"Their libraries may differ from yours, or they ran cells out of o
 
 # For each cause: its words with a subject and without, after a number of students; and the remedy.
 _CAUSES = {
-    "package": ("need {}", "need a package", "Install it, or name another Python with --python, and grade again."),
+    "package": ("need {}", "need a package", "Install it, or name another Python with `--python`, and grade again."),
     "file": ("need the file {}", "need a file that was not handed in", _SUPPLY),
     "network": ("need {}", "need the network", _SUPPLY),
     "sandbox": ("met the sandbox at {}", "met the sandbox", f"If that is data, supply the file. {_LOOK}"),
@@ -40,12 +40,17 @@ _CAUSES = {
     "changed": (
         "",
         "changed an answer after a person had marked it",
-        "Look at it again, then edit the score or the comment in the marks file.",
+        "Look again, and give a new mark.",
+    ),
+    "work_replaced": (
+        "",
+        "had their work replaced by a blank notebook, or by one that is not theirs",
+        "Put the right file back and grade again, or release the score in the marks file.",
     ),
     "variant_lost": (
         "",
         "answered a replaced variant that private/replaced no longer has",
-        "Restore that folder and grade with --rerun, or set the total in the marks file.",
+        "Restore that folder and grade with `--rerun`, or set the total in the marks file.",
     ),
     "no_answers": ("", "showed work, but set no answer", _LOOK),
 }

@@ -1,7 +1,7 @@
 """People's marks and comments, as they type them: plain tables that every grading applies again."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Literal
@@ -14,10 +14,11 @@ from grader.errors import InputError
 from grader.numerals import read_number
 from grader.pools import ExerciseOf, exercise_in, no_pools, part_in
 from grader.results.finding import Finding, short_digest
-from grader.tables import Row, cell_text, has_headings, read_table
+from grader.tables import Row, Table, cell_text, has_headings, read_tables
 
 HEADER = ("student", "question", "part", "score", "comment")
-MORE_COLUMNS = ("out_of", "rubric", "work", "replaces")  # The desk writes these.
+MORE_COLUMNS = ("out_of", "rubric", "work", "replaces")
+PENDING_HEADER = (*HEADER, "out_of", "work")
 NOTEBOOK_DIGITS = 12
 EVERYONE = "*"
 ROUNDING = 0.005  # A third of a point may be typed as 0.33, and two thirds as 0.67.
@@ -94,12 +95,19 @@ class Mark(Struct, frozen=True):
         return self.question in ("", place[0]) and self.part in ("", place[1])
 
 
+def read_marks_tables(file: Path) -> list[Table]:
+    return list(read_tables(file, has_headings(_STUDENT, ["score"]), f"the columns {','.join(HEADER)}", PENDING_HEADER))
+
+
 class MarksReader:
     def __init__(
         self, students: Collection[str], places: Collection[Place], exercise_of: ExerciseOf = no_pools
     ) -> None:
         self.students, self.exercise_of = students, exercise_of
-        self.ids = dict.fromkeys((EVERYONE, "all", "everyone"), EVERYONE) | {s.casefold(): s for s in students}
+        bare = Counter(student.lstrip("0") for student in students if student.isdigit())
+        # A spreadsheet drops an id's leading zeros.
+        self.ids = {s.lstrip("0"): s for s in students if s.isdigit() and bare[s.lstrip("0")] == 1}
+        self.ids |= dict.fromkeys((EVERYONE, "all", "everyone"), EVERYONE) | {s.casefold(): s for s in students}
         self.questions: dict[str, list[str]] = {}
         for question, part in places:
             self.questions.setdefault(question, []).append(part)
@@ -107,17 +115,17 @@ class MarksReader:
 
     def read(self, file: Path) -> list[Mark]:
         """Every row that says something. What a score is out of is known only where its row says so."""
-        table = read_table(file, has_headings(_STUDENT, ["score"]), f"the columns {','.join(HEADER)}")
-        columns = [table.column(*names) for names in _COLUMNS]
-        if None in columns[1:3]:  # Or a misspelt heading would turn marks for parts into totals.
-            raise InputError(f"{file}: expected the columns {','.join(HEADER)}.")
         known, marks = self._known.get(file, {}), {}
-        for row in table.rows:
-            key = (row.line, *columns, *row.cells)
-            try:
-                marks[key] = known.get(key) or self._marks(file, row, columns, table.separator)
-            except ValueError as error:
-                raise table.error(row, str(error)) from error
+        for table in read_marks_tables(file):
+            columns = [table.column(*names) for names in _COLUMNS]
+            if None in columns[1:3]:  # Or a misspelt heading would turn marks for parts into totals.
+                raise InputError(f"{file}: expected the columns {','.join(HEADER)}.")
+            for row in table.rows:
+                key = (row.line, *columns, *row.cells)
+                try:
+                    marks[key] = known.get(key) or self._marks(file, row, columns, table.separator)
+                except ValueError as error:
+                    raise table.error(row, str(error)) from error
         self._known[file] = marks
         return [mark for of_row in marks.values() for mark in of_row]
 
@@ -184,17 +192,22 @@ def disagree(rows: Sequence[Mark]) -> bool:
 
 
 def merged(rows: Sequence[Mark]) -> Mark:
-    """Rows for one student and place. Two markers may both have something to say."""
+    """Rows for one student and place, which agree. Two markers may both have something to say."""
     if len(rows) == 1:
         return rows[0]
     deciding = [mark for mark in rows if mark.decides]
-    if disagree(rows):
-        first, other = deciding[0], next(m for n, m in enumerate(deciding, 1) if disagree(deciding[:n]))
-        raise InputError(f"{other.where}: {first.where} marks the same work differently. Keep one of the two.")
     comments = dict.fromkeys(mark.comment for mark in rows if mark.comment)
     remarks = dict.fromkeys(remark for mark in rows for remark in mark.remarks)
     out_of = next((mark.out_of for mark in deciding if mark.out_of is not None), None)
     return replace([*deciding, *rows][0], comment="\n\n".join(comments), remarks=tuple(remarks), out_of=out_of)
+
+
+def is_outdated(mark: Mark, finding: Finding) -> bool:
+    """Whether the mark was given for other work than is there now."""
+    if mark.notebook is None or mark.notebook[:NOTEBOOK_DIGITS] == finding.notebook[:NOTEBOOK_DIGITS]:
+        return False
+    answer = next((part.fingerprint for part in finding.parts if part.place == mark.place), None)
+    return not (mark.answer and answer and answer.startswith(mark.answer))
 
 
 def work_code(finding: Finding, place: Place) -> str:

@@ -39,7 +39,16 @@ class Pictures:
     def addresses(self, names: Iterable[str]) -> list[str]:
         """For the `src` of images in a page that must stand alone."""
         files = filter(Path.is_file, map(self.file, names))
-        return [f"data:image/png;base64,{base64.b64encode(file.read_bytes()).decode()}" for file in files]
+        return [_address(file.read_bytes()) for file in files]
+
+
+def address_of(image: bytes) -> str:
+    """Of an untrusted image, without keeping it. Empty if it cannot be read within the limits."""
+    return _address(png) if (png := _reencoded(image)) else ""
+
+
+def _address(png: bytes) -> str:
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
 
 
 def _reencoded(image: bytes) -> bytes:

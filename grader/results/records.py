@@ -43,3 +43,5 @@ class Index(Struct):
     total: float = 0.0
     counted: float = 0.0  # The total without the parts that were dropped.
     solutions: bool = False  # Whether the feedback shows them.
+    policy: str = ""  # A digest of the points, limits and lateness that the last grading followed.
+    inherited: dict[str, str] = {}  # A digest of each submission that was graded before there was an inbox.

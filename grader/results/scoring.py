@@ -10,7 +10,7 @@ from grader.pools import ExerciseOf, no_pools, total_of
 from grader.results.finding import Finding, PartResult
 from grader.results.holds import Hold
 from grader.results.lateness import HandIn, apply_lateness
-from grader.results.marks import EVERYONE, NOTEBOOK_DIGITS, Mark, Place
+from grader.results.marks import EVERYONE, Mark, Place, is_outdated
 from grader.results.result import Result
 
 
@@ -52,14 +52,6 @@ def score(
     waiting = {"held": result.holds, "pending": result.pending}
     result.flags = list(dict.fromkeys([*result.flags, *(flag for flag, waits in waiting.items() if waits)]))
     return result
-
-
-def is_outdated(mark: Mark, finding: Finding) -> bool:
-    """Whether the mark was given for other work than is there now."""
-    if mark.notebook is None or mark.notebook[:NOTEBOOK_DIGITS] == finding.notebook[:NOTEBOOK_DIGITS]:
-        return False
-    answer = next((part.fingerprint for part in finding.parts if part.place == mark.place), None)
-    return not (mark.answer and answer and answer.startswith(mark.answer))
 
 
 def _worth(part: PartResult, possible: float) -> PartResult:

@@ -30,7 +30,7 @@ class Store:
     def __init__(
         self,
         marks_file: Path,
-        pending: Path | None,
+        pending: Path,
         students: Collection[str],
         possible: Mapping[Place, float],
         exercise_of: ExerciseOf = no_pools,
@@ -44,6 +44,9 @@ class Store:
     def files(self) -> list[Path]:
         return [*tables_like(self.marks_file), *tables_like(sibling(self.marks_file, "rubric"))]
 
+    def file_of(self, marker: str) -> Path:
+        return sibling(self.marks_file, "marks", marker)
+
     def rubric(self) -> dict[str, Item]:
         files = tables_like(sibling(self.marks_file, "rubric"))
         items = rubric.latest(item for file in files for item in self._cached(file, rubric.read_items))
@@ -52,14 +55,14 @@ class Store:
         return self._rubric
 
     def rows(self) -> list[Mark]:
-        files = [*tables_like(self.marks_file), *(tables_like(self.pending) if self.pending else ())]
+        files = [*tables_like(self.marks_file), *self._among_results()]
         marks = [mark for file in files for mark in self._cached(file, self._reader.read)]
         self.rubric()  # After the marks, since a marker at work writes an item before any mark that names it.
         return [self._sum(mark) if mark.items else mark for mark in marks]
 
     def set_mark(self, marker: str, mark: Mark) -> None:
         """In that marker's own file, in place of their earlier row. One that says nothing only removes it."""
-        file = sibling(self.marks_file, "marks", marker)
+        file = self.file_of(marker)
         own = self._cached(file, self._reader.read) if file.exists() else []
         lines = {each.line for each in own if (each.student, each.place) == (mark.student, mark.place)}
         is_empty = not (mark.decides or mark.items or mark.comment or mark.replaces)
@@ -71,6 +74,10 @@ class Store:
         own[item.id] = item
         rows = ((i.id, *i.place, i.points, i.out_of, i.text, i.made, i.edited) for i in own.values())
         write_csv(file, rubric.HEADER, rows)
+
+    def _among_results(self) -> list[Path]:
+        """With a copy of the pending list that was saved beside it as a marks file."""
+        return [*tables_like(self.pending), *tables_like(self.pending.with_stem("marks"))]
 
     def _sum(self, mark: Mark) -> Mark:
         if (summed := self._summed.get(mark)) is None:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.core.kinds.kind import Form, Kind
-from grader.core.kinds.text import read_text
+from grader.core.kinds.kind import Form
+from grader.core.kinds.text import MarkedByPerson
 
 A_PLOT = "(A plot.)"
 
@@ -27,12 +27,10 @@ class ModelFigure:
         return self._draw()
 
 
-class Plot(Kind[PlotForm]):
+class Plot(MarkedByPerson[PlotForm]):
     """The step returns a model figure. The answer is the student's code, and the pictures are kept beside it."""
 
     form_type = PlotForm
-    reader = read_text
-    by_person = True
     unchecked = "the plot {}. Make sure that you can see it below its prompt when you save"
 
     def evaluate(self, step: Callable[[], Any]) -> ModelFigure:

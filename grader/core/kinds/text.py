@@ -1,6 +1,7 @@
 """A few sentences, which a person marks."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -18,12 +19,24 @@ def read_text(expected: dict[str, Any], raw: Any, gaps: bool) -> Any:
     return raw
 
 
-class Text(Kind[TextForm]):
+OwnForm = TypeVar("OwnForm", bound=Form)
+
+
+class MarkedByPerson(Kind[OwnForm]):
+    reader = read_text
+    by_person = True
+
+    def __init__(self, rubric: Mapping[str, float] | None = None) -> None:
+        """`rubric` suggests items to the markers, each with its share of the part's points."""
+        self.rubric = dict(rubric or {})
+        if not all(-1 <= share <= 1 for share in self.rubric.values()):
+            raise ValueError("a rubric item's share of the points must lie between -1 and 1")
+
+
+class Text(MarkedByPerson[TextForm]):
     """The step returns a model answer."""
 
     form_type = TextForm
-    reader = read_text
-    by_person = True
     unchecked = "the written answer {}. Make sure that you have written it"
 
     def form(self, value: Any, rng: np.random.Generator, places: int | None) -> TextForm:

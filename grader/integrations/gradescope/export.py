@@ -2,6 +2,7 @@
 
 import re
 import sys
+import tempfile
 from importlib import metadata
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from grader.integrations.gradescope.settings import COURSE, SETTINGS, SHEET, Set
 from grader.integrations.gradescope.wheel import BANK_FOLDERS, build_wheel, files_in, zipped
 from grader.paths import BUILTIN
 from grader.results.decisions import memory_beside
+from grader.results.folder import GradedFolder
 from grader.templating import render
 
 _SUPPLIED = "supplied"
@@ -39,8 +41,10 @@ def write_autograder(sheet: Sheet, out: Path, settings: Settings, requirements: 
         )
     # Whatever would stop the grading on Gradescope stops the export here.
     plan = SheetPlan.of(sheet)
-    store = store_of(plan, None, [student.id for student in students])
-    decisions_of(plan, store.rows(), None, None)
+    with tempfile.TemporaryDirectory() as empty:  # As there, no results yet.
+        results = GradedFolder(Path(empty))
+        store = store_of(plan, results, [student.id for student in students])
+        decisions_of(plan, store.rows(), results, results.index(plan.name))[0].require_agreement()
     wheel, contents = build_wheel()
     unfinished = msgspec.json.encode(not_graded(OUR_FAULT, "The autograder did not finish. See its output.")).decode()
     context = {"wheel": wheel, "python": "{}.{}".format(*sys.version_info), "unfinished": unfinished}

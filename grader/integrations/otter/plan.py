@@ -10,9 +10,10 @@ import msgspec
 from msgspec import Meta, Struct
 
 from grader.course.roster import Student
+from grader.digests import digest
 from grader.errors import InputError
 from grader.grading.batch import Options
-from grader.grading.plan import GradingPlan, Marker, digest
+from grader.grading.plan import GradingPlan, Marker
 from grader.intake.notebook import Notebook, Unreadable, parse
 from grader.intake.submission import Submission
 from grader.integrations.otter import cells
@@ -91,6 +92,7 @@ class OtterPlan(GradingPlan):
             marks_file=path.with_name(f"{autograder.name}-marks.csv".replace("/", "_")),
             stated_file=path.with_name(f"{autograder.name}-files.csv".replace("/", "_")),
             secrets=[path],
+            sources=[path],
             keeps_notebook=True,
         )
 

@@ -1,0 +1,1 @@
+"""The desk: a local web app in which people mark, settle and return a class. It holds no marking logic."""

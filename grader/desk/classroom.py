@@ -1,0 +1,111 @@
+"""The class as the desk sees it: the files of a sheet and its results, read again whenever they change."""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from grader.course.question import Question
+from grader.errors import InputError
+from grader.grading.marks_of import decisions_of, store_of
+from grader.grading.plan import GradingPlan
+from grader.intake.collect import Collection, Inbox
+from grader.people import Student, name_words
+from grader.results.finding import Finding, short_digest
+from grader.results.folder import GradedFolder
+from grader.results.marks import Mark, Place, work_code
+from grader.results.records import FORMAT, Entry
+from grader.results.result import Result
+from grader.results.scoring import score
+from grader.results.store import stamp
+from grader.tables import fold, tables_like
+
+
+class Classroom:
+    """One grading's findings, with the marks as they are at the last `refresh`."""
+
+    def __init__(self, plan: GradingPlan, folder: GradedFolder) -> None:
+        self.plan, self.folder = plan, folder
+        self.index = folder.index(plan.name)
+        self.students = {s.id: s for s in plan.students or [Student(name, name) for name in self.index.students]}
+        self.entries = {
+            student.id: folder.entry(student.id) or Entry(FORMAT, student.name, Finding("absent", plan.total))
+            for student in self.students.values()
+        }
+        # A paper's code hides whose it is, and the order of the codes is no order of the roster's.
+        self.papers = dict(sorted((self.code_of(student), student) for student in self.students))
+        self.store = store_of(plan, folder, list(self.students))
+        self.questions = lru_cache(maxsize=16)(self._questions)
+        self._rows: list[Mark] | None = None
+        self._results: dict[str, tuple[object, Result]] = {}
+
+    def refresh(self) -> None:
+        if (rows := self.store.rows()) != self._rows:
+            self.decisions, self.rules = decisions_of(self.plan, rows, self.folder, self.index)
+            self._rows = rows
+
+    def result(self, student: str) -> Result:
+        inputs = (self.decisions.of(student), self.rules)
+        if self._results.get(student, [None])[0] != inputs:
+            entry = self.entries[student]
+            name = self.students[student].name
+            self._results[student] = inputs, score(student, name, entry.finding, entry.hand_in, *inputs)
+        return self._results[student][1]
+
+    def search(self, words: str) -> list[str]:
+        """Those whose name, id or address has all the words, in any order and with or without accents."""
+        wanted = name_words(words)
+        texts = {s.id: fold(f"{s.name} {s.id} {s.email} {s.login}") for s in self.students.values()}
+        found = [student for student, text in texts.items() if all(word in text for word in wanted)]
+        return [words] if words in self.students else sorted(found, key=texts.__getitem__)
+
+    def one_student(self, words: str) -> str:
+        if len(found := self.search(words)) != 1:
+            raise InputError(f"{len(found)} students fit {words!r}. Type more of the name, or the id.")
+        return found[0]
+
+    def code_of(self, student: str) -> str:
+        return short_digest(f"{self.plan.name}/{student}")
+
+    def work_of(self, student: str, place: Place) -> str:
+        return work_code(self.entries[student].finding, place)
+
+    def rows_for(self, student: str, place: Place) -> list[Mark]:
+        return self.decisions.standing.get((student, place), [])
+
+    @cached_property
+    def written(self) -> dict[Place, dict[str, int]]:
+        """For each part that a person marks, the students who answered it, and where it is among their parts."""
+        found: dict[Place, dict[str, int]] = {}
+        for student in self.papers.values():
+            for number, part in enumerate(self.entries[student].finding.parts):
+                if part.written and part.status == "pending":
+                    found.setdefault(part.place, {})[student] = number
+        return {place: found[place] for place in self.plan.possible if place in found}
+
+    @cached_property
+    def collection(self) -> Collection:
+        return self.plan.collect(Inbox(self.folder.inbox), self.index.inherited)
+
+    def _questions(self, student: str) -> dict[str, Question]:
+        marker = self.plan.marker(student, self.entries[student].finding.variant)
+        return {question.name: question for question in marker.questions}
+
+
+class Watched:
+    """Gives the classroom, and opens it anew when the assignment, the key or the findings have changed."""
+
+    def __init__(self, open_plan: Callable[[], GradingPlan], folder: GradedFolder) -> None:
+        self.open_plan, self.folder = open_plan, folder
+        self._room: Classroom | None = None
+        self._stamps: list[tuple[int, ...]] = []
+
+    def current(self) -> Classroom:
+        if self._room is None or self._stamps != list(map(stamp, self._files(self._room.plan))):
+            plan = self.open_plan()
+            self._room, self._stamps = None, list(map(stamp, self._files(plan)))
+            self._room = Classroom(plan, self.folder)
+        self._room.refresh()
+        return self._room
+
+    def _files(self, plan: GradingPlan) -> list[Path]:
+        return [*plan.sources, self.folder.index_file, *tables_like(plan.stated_file)]

@@ -1,0 +1,46 @@
+"""What every page of the desk has at hand."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from flask import current_app, g, url_for
+
+from grader.desk.classroom import Classroom, Watched
+from grader.desk.commands import Commands
+from grader.desk.preferences import Preferences
+from grader.maths import font_style
+from grader.templating import render
+
+
+@dataclass(frozen=True)
+class Desk:
+    watched: Watched
+    marker: str
+    preferences: Preferences
+    commands: Commands
+
+    @property
+    def uploads(self) -> Path:
+        """Replacements for files that could not be read."""
+        return self.watched.folder.root / "uploads"
+
+
+def desk() -> Desk:
+    found: Desk = current_app.extensions["desk"]
+    return found
+
+
+def room() -> Classroom:
+    if "room" not in g:
+        g.room = desk().watched.current()
+    found: Classroom = g.room
+    return found
+
+
+def fragment(name: str, **context: Any) -> str:
+    return render(f"desk/{name}", None, url=url_for, desk=desk(), **context)
+
+
+def page(name: str, **context: Any) -> str:
+    return fragment(name, room=room(), font=font_style(), **context)

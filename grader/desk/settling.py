@@ -1,0 +1,151 @@
+"""The list of what is to do, the actions beside its entries, and its end: grading again and exporting."""
+
+import shutil
+from pathlib import Path
+
+from flask import Blueprint, Response, abort, jsonify, redirect, request, send_file, url_for
+from werkzeug.datastructures import FileStorage
+from werkzeug.wrappers import Response as Redirect
+
+from grader.course.extensions import grant_extension
+from grader.desk.context import desk, page, room
+from grader.desk.todo import REVIEWED, reviewed_in, todo_of
+from grader.errors import InputError
+from grader.export.folder import ExportFolder
+from grader.files import write
+from grader.intake.notebook import Unreadable, parse
+from grader.intake.stated import NOBODY
+from grader.platforms import PLATFORMS
+from grader.results.evidence import read_evidence
+from grader.results.flags import FLAGS
+from grader.results.store import put_row, sibling, stamp
+from grader.tables import tables_like
+
+pages = Blueprint("settling", __name__)
+
+_STATED = ("file", "student", "submitted")
+_WITH_GRADEBOOK = [name for name, platform in PLATFORMS.items() if platform.score_heading]
+
+
+@pages.get("/")
+def todo() -> str:
+    classroom = room()
+    waiting = {
+        place: sum(classroom.result(student).parts[at].status == "pending" for student, at in students.items())
+        for place, students in classroom.written.items()
+        if classroom.rules.possible[place]
+    }
+    graded_at, reviewed = stamp(classroom.folder.index_file), reviewed_in(classroom.plan.marks_file)
+    uploaded = {file.parent.name for file in desk().uploads.glob("*/*") if stamp(file) > graded_at}
+    assigned = any(stamp(file) > graded_at for file in tables_like(classroom.plan.stated_file))
+    evidence = read_evidence(classroom.folder)
+    return page(
+        "todo.html",
+        todo=todo_of(classroom, reviewed),
+        waiting={place: count for place, count in waiting.items() if count},
+        evidence=[piece for piece in evidence if any((each, piece.flag) not in reviewed for each in piece.students)],
+        needs_grading=bool(uploaded) or assigned,
+        uploaded=uploaded,
+        flags=FLAGS,
+        platforms=_WITH_GRADEBOOK,
+    )
+
+
+@pages.post("/assign")
+def assign() -> Redirect:
+    file, typed = request.form["file"], request.form["student"].strip()
+    if file not in [each.file for each in room().collection.unmatched]:
+        raise InputError(f"{file} is no longer among the files that match nobody.")
+    student = NOBODY if "leave" in request.form else room().one_student(typed)
+    put_row(sibling(room().plan.marks_file, "files", desk().marker), _STATED, (file, student, ""))
+    return _back()
+
+
+@pages.post("/upload")
+def upload() -> Redirect:
+    student, data = _student(), request.files["notebook"].read()
+    try:
+        parse(data)
+    except Unreadable as error:
+        raise InputError(f"That file cannot be graded either. {error}") from error
+    classroom = room()
+    file = desk().uploads / student / "replacement.ipynb"
+    write(file, data)
+    hand_in = classroom.entries[student].hand_in
+    if hand_in and hand_in.submitted:  # The replacement is as early or late as what it replaces.
+        row = (file.relative_to(desk().uploads.parent).as_posix(), "", hand_in.submitted.isoformat())
+        put_row(sibling(classroom.plan.marks_file, "files", desk().marker), _STATED, row)
+    return _back()
+
+
+@pages.post("/extension")
+def extend() -> Redirect:
+    if not room().plan.late:
+        raise InputError("This assignment has no due date.")
+    grant_extension(room().plan.sources[0], _student(), request.form["until"].replace("T", " "))
+    return _back()
+
+
+@pages.post("/reviewed")
+def mark_as_reviewed() -> Redirect:
+    for student in request.form.getlist("student"):
+        put_row(sibling(room().plan.marks_file, "reviewed", desk().marker), REVIEWED, (student, request.form["flag"]))
+    return _back()
+
+
+@pages.post("/grade")
+def grade() -> Redirect:
+    desk().commands.grade(desk().uploads if desk().uploads.is_dir() else None, "solutions" in request.form)
+    return redirect(url_for(".command"), 303)
+
+
+@pages.post("/export")
+def export() -> Redirect:
+    if (platform := request.form["platform"]) not in _WITH_GRADEBOOK:
+        abort(400)
+    desk().commands.export(platform, _kept(request.files.get("gradebook")), request.form.get("column", "").strip())
+    return redirect(url_for(".command"), 303)
+
+
+@pages.get("/command")
+def command() -> str:
+    return page(
+        "command.html", command=desk().commands.last or abort(404), files=sorted(_exports()), platforms=_WITH_GRADEBOOK
+    )
+
+
+@pages.get("/progress")
+def progress() -> Response:
+    last = desk().commands.last or abort(404)
+    return jsonify(done=last.done, steps=last.steps, ended=last.code is not None)
+
+
+@pages.get("/download/<name>")
+def download(name: str) -> Response:
+    return send_file(_exports().get(name) or abort(404), as_attachment=True)
+
+
+def _exports() -> dict[str, Path]:
+    """Only what the export that has just ended wrote, or found current."""
+    last, exports = desk().commands.last, ExportFolder(desk().watched.folder.root)
+    if not last or last.name != "export" or last.code != 0:
+        return {}
+    return {file.name: file for platform in PLATFORMS.values() for file in exports.files(platform) if file.exists()}
+
+
+def _kept(gradebook: FileStorage | None) -> Path | None:
+    if not gradebook:
+        return None
+    file = desk().preferences.folder / "gradebook"
+    with file.open("wb") as kept:
+        shutil.copyfileobj(gradebook.stream, kept)
+    return file
+
+
+def _student() -> str:
+    return request.form["student"] if request.form["student"] in room().students else abort(404)
+
+
+def _back() -> Redirect:
+    """To the page that has the form. The desk's own pages are the only ones that send their address."""
+    return redirect(request.referrer or url_for(".todo"), 303)

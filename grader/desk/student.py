@@ -1,0 +1,64 @@
+"""Finding a student, and their notebook beside the verdicts."""
+
+from flask import Blueprint, abort, redirect, request, url_for
+from werkzeug.wrappers import Response as Redirect
+
+from grader.desk.context import page, room
+from grader.desk.notebook_view import cells_to_show
+from grader.desk.saving import save_mark
+from grader.desk.todo import reasons_held
+from grader.intake.notebook import Unreadable, parse
+from grader.results.flags import FLAGS
+
+pages = Blueprint("student", __name__)
+
+MOST_FOUND = 100
+
+
+@pages.get("/students")
+def find() -> str | Redirect:
+    words = request.args.get("words", "")
+    found = room().search(words)
+    if len(found) == 1:
+        return redirect(url_for(".show", id=found[0]))
+    return page("students.html", words=words, count=len(found), results=map(room().result, found[:MOST_FOUND]))
+
+
+@pages.get("/student")
+def show() -> str:
+    classroom = room()
+    student = request.args["id"] if request.args["id"] in classroom.students else abort(404, "Nobody has that id.")
+    result, submission = classroom.result(student), classroom.collection.submissions.get(student)
+    try:
+        cells = cells_to_show(parse(submission.read().notebook)) if submission else None
+    except Unreadable:
+        cells = None
+    return page("student.html", result=result, cells=cells, flags=FLAGS, reasons=list(reasons_held(result)))
+
+
+@pages.get("/student/question")
+def question() -> str:
+    student = request.args["id"] if request.args["id"] in room().students else abort(404)
+    return page(
+        "solution.html", student=student, question=room().questions(student).get(request.args["question"]) or abort(404)
+    )
+
+
+@pages.post("/student")
+def decide() -> Redirect:
+    form = request.form
+    place = (form.get("question", ""), form.get("part", ""))
+    if form["student"] not in room().students or (place[0] and place not in room().plan.possible):
+        abort(404)
+    score = "release" if "release" in form else form.get("score", "")
+    save_mark(
+        form["student"],
+        place,
+        score,
+        form.get("comment", ""),
+        form["work"],
+        form.get("seen", "").split(),
+        form.get("items", "").split(),
+    )
+    back = request.referrer or url_for("settling.todo")
+    return redirect(back + (f"#{place[0]}_{place[1]}" if place[0] else ""), 303)
