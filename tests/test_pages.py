@@ -6,6 +6,10 @@ import shutil
 
 import pytest
 
+from grader.report.attention import Row
+from grader.report.tally import Tally
+from grader.results.result import Result
+from grader.templating import render
 from tests.course import covary
 from tests.platforms import write_rows
 from tests.spread import spread_course
@@ -151,7 +155,7 @@ def test_the_report_leads_to_feedback_and_written_answers(course, page):
     report = (course.graded / "report.html").as_uri()
     page.goto(report)
     text = shown(page)
-    for expected in ("4 graded, 4 absent", "<img src=x>.ipynb", f"Surname {MARKUP}"):
+    for expected in ("4 graded, 4 absent", "<img src=x>.ipynb", f"Surname {MARKUP}", "not yet marked", "q1. "):
         assert expected in text
     assert sum(int(count or 0) for count in page.locator(".histogram div").all_inner_texts()) == 4
     for student, expected in ((IDS[2], "not final"), (IDS[3], f"ValueError: {MARKUP}")):
@@ -162,6 +166,31 @@ def test_the_report_leads_to_feedback_and_written_answers(course, page):
     assert shown(page).count(f"{MARKUP.partition('$')[0]}") >= 3
     assert (page.locator(".answer math").count(), page.locator(".answer img").count()) == (3, 0)
     assert page.locator(".head .badge").all_inner_texts() == ["marked", "pending", "pending", "pending"]
+
+
+def test_the_reports_tables_sort_and_filter_however_long(page, tmp_path):
+    names = ["Zoë", *(f"Name {number}" for number in range(1, 700))]
+    rows = [Row.of(Result("graded", 700, student=f"s{n}", name=name, override=n)) for n, name in enumerate(names)]
+    rows[5] = Row.of(Result("absent", 700, student="away"))
+    context = {name: {} for name in ("unmatched", "evidence", "concerns", "written", "titles")}
+    text = render("report.html", title="", total=700, tally=Tally(), rows=rows, needing_attention=0, **context)
+    (tmp_path / "report.html").write_text(text, encoding="utf-8")
+    page.goto((tmp_path / "report.html").as_uri())
+    ids = page.locator("tbody td:nth-child(2)")
+    for first in (["s0", "s1", "s2"], ["s699", "s698", "s697"]):
+        page.get_by_role("button", name="Sort by Score").press("Enter")
+        assert (ids.count(), ids.all_text_contents()[:3]) == (500, first)
+    page.get_by_role("button", name="Show all").click()
+    assert (ids.count(), ids.last.inner_text()) == (700, "away")
+    for typed, found in (("ZOE", ["s0"]), ("699 name", ["s699"]), ("absent", ["away"]), ("nobody", [])):
+        page.get_by_label("Filter").fill(typed)
+        assert ids.all_text_contents() == found
+
+
+def test_the_report_prints_its_bars(course, page):
+    page.goto((course.graded / "report.html").as_uri())
+    page.emulate_media(media="print")
+    assert page.locator(".bar i").first.evaluate("(bar) => getComputedStyle(bar).printColorAdjust") == "exact"
 
 
 def test_the_gallery_is_grouped_by_topic_and_can_be_searched(page, tmp_path):

@@ -96,6 +96,13 @@ class Sheet:
             points |= {(f"q{number}", full_name(pooled, part)): weight * scale for part, weight in weights.items()}
         return points
 
+    @property
+    def titles(self) -> dict[str, str]:
+        return {
+            f"q{number} {asked.exercise}" if len(self.key.pool(number)) > 1 else f"q{number}": exercise.title
+            for (number, asked), exercise in zip(self.offered, self.exercises, strict=True)
+        }
+
     def points(self, student: str, question: str) -> dict[str, float]:
         """Of each part that this student has in the question."""
         exercise, asked = self.key.exercise_of(student, question), self.key.asked_of(student, int(question[1:]))

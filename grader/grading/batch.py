@@ -133,7 +133,7 @@ class Batch:
     def finish(self) -> Tally:
         plan, ledger, folder = self.plan, self.ledger, self.folder
         ledger.decisions.note(folder)
-        self.tally = write_outputs(ledger, plan.title, self.collection.unmatched, plan.course)
+        self.tally = write_outputs(ledger, plan.title, plan.titles, self.collection.unmatched, plan.course)
         changes = folder.root / "changes.csv"
         if self.changes:
             write_csv(changes, ["student", "before", "after", "reason"], self.changes)

@@ -39,6 +39,7 @@ class Marker(Protocol):
 class GradingPlan:
     name: str
     title: str
+    titles: dict[str, str] = field(default_factory=dict)  # Of questions: "q1", or in a pool "q1 ols-line".
     total: float
     possible: dict[tuple[str, str], float]  # By (question, part).
     exercise_of: ExerciseOf = no_pools
@@ -117,6 +118,7 @@ class SheetPlan(GradingPlan):
             sheet=sheet,
             name=assignment.name,
             title=assignment.heading,
+            titles=sheet.titles,
             total=sheet.total,
             possible=sheet.possible,
             exercise_of=key.exercise_of,

@@ -1,11 +1,11 @@
 """The files about the whole class."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from grader.files import write_pieces
 from grader.intake.collect import Unmatched
+from grader.report.attention import Row, concerns
 from grader.report.junit import junit
 from grader.report.tally import Tally
 from grader.report.to_mark import write_answers_to_mark
@@ -17,19 +17,10 @@ from grader.tables import write_csv
 from grader.templating import stream
 
 
-class Row(NamedTuple):
-    """The few fields of each student that are kept in memory, for the report and grades.csv."""
-
-    student: str
-    name: str
-    status: str
-    score: float | None
-    possible: float
-    flags: list[str]
-    problem: str
-
-
-def write_outputs(ledger: Ledger, title: str, unmatched: Sequence[Unmatched], course: Path | None) -> Tally:
+def write_outputs(
+    ledger: Ledger, title: str, titles: Mapping[str, str], unmatched: Sequence[Unmatched], course: Path | None
+) -> Tally:
+    """`titles` are the questions'."""
     out, stored, total = ledger.folder.root, ledger.results, ledger.rules.total
     evidence = find_evidence(ledger)
     write_evidence(ledger.folder, evidence)
@@ -46,17 +37,7 @@ def write_outputs(ledger: Ledger, title: str, unmatched: Sequence[Unmatched], co
     def part_rows() -> Iterator[tuple[str | float, ...]]:
         for result in results():
             tally.add(result)
-            rows.append(
-                Row(
-                    result.student,
-                    result.name,
-                    result.status,
-                    result.score,
-                    result.possible,
-                    result.flags,
-                    result.problem,
-                )
-            )
+            rows.append(Row.of(result))
             for part in result.parts:
                 yield result.student, part.question, part.part, part.status, part.score, part.possible, part.diagnosis
 
@@ -66,6 +47,9 @@ def write_outputs(ledger: Ledger, title: str, unmatched: Sequence[Unmatched], co
     write_pieces(out / "junit.xml", junit(stored(), title))
     written = write_answers_to_mark(ledger, sorted(tally.written), title, course)
     context = {"title": title, "total": total, "tally": tally, "unmatched": unmatched, "flags": FLAGS}
+    found = list(concerns(rows, tally))
+    needing_attention = {row.student for concern in found if concern.step for row in concern.rows}
+    context |= {"titles": titles, "concerns": found, "needing_attention": len(needing_attention)}
     report = stream("report.html", course, rows=rows, evidence=evidence, written=written, **context)
     write_pieces(out / "report.html", report)
     write_pieces(out / "summary.md", stream("summary.md", course, **context))

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from grader.results import holds
+from grader.results.finding import PartResult
 from grader.results.result import Result
 
 BINS = 10
@@ -18,7 +19,9 @@ FEWEST_FOR_DISCRIMINATION = 5
 class PartFigures:
     """Running sums of a part's share of its points (x) and the score on all other parts (y)."""
 
+    question: str = ""  # With its exercise, in a pool.
     statuses: Counter[str] = field(default_factory=Counter)
+    unmarked: int = 0  # While any answer is, the figures would be mostly of those who left it blank.
     n: int = 0
     x: float = 0.0
     y: float = 0.0
@@ -34,17 +37,33 @@ class PartFigures:
     @property
     def facility(self) -> float | None:
         """The mean share of the part's points that was earned. A low one is a difficult part."""
-        return self.x / self.n if self.n else None
+        return self.x / self.n if self.n and not self.unmarked else None
 
     @property
     def discrimination(self) -> float | None:
         """The correlation of this part's score with the rest of the sheet's."""
-        if self.n < FEWEST_FOR_DISCRIMINATION:
+        if self.n < FEWEST_FOR_DISCRIMINATION or self.unmarked:
             return None
         sxx, syy = self.xx - self.x**2 / self.n, self.yy - self.y**2 / self.n
         if sxx <= 1e-9 * self.xx or syy <= 1e-9 * self.yy:
             return None
         return (self.xy - self.x * self.y / self.n) / math.sqrt(sxx * syy)
+
+
+def percent_so_far(result: Result) -> float | None:
+    """Of the parts that are marked. An answer that waits for a person is not a zero."""
+    if result.score is None or not result.pending:
+        return result.percent
+    waiting = [part for part in result.parts if part.status == "pending"]
+    marked = result.possible - sum(part.possible for part in waiting)
+    if marked < 1e-4:
+        return None
+    earned = result.score + result.penalty - sum(part.score for part in waiting)
+    return round(100 * max(earned / marked - result.penalty / result.possible, 0), 4)
+
+
+def is_slip(part: PartResult) -> bool:
+    return part.diagnosis not in ("", "not_carried", "half_carried")
 
 
 class HeldGroup(NamedTuple):
@@ -68,11 +87,16 @@ class Tally:
         self.percents: list[float] = []
         self.failures: list[tuple[str, str]] = []
         self.written: set[str] = set()  # The questions that have written answers.
+        self.unmarked: Counter[str] = Counter()  # Answers, by question.
 
     def add(self, result: Result) -> None:
         self.statuses[result.status] += 1
         self.flags.update(result.flags)
         self.written.update(part.question for part in result.parts if part.written)
+        waiting = (
+            [part for part in result.parts if part.status == "pending" and part.possible] if result.pending else []
+        )
+        self.unmarked.update(part.question for part in waiting)
         self.packages.update(result.missing_packages)
         if result.status == "failed":
             self.failures.append((result.student, result.problem))
@@ -81,7 +105,7 @@ class Tally:
             self.held[hold.cause, hold.subject].append(result.student)
         if result.holds:
             return  # Its figures may be the machine's, not the student's.
-        if (percent := result.percent) is not None:
+        if (percent := percent_so_far(result)) is not None:
             self.percents.append(percent)
         for pooled, group in groupby(result.parts, lambda part: (part.question, part.exercise)):
             marked = [part for part in group if part.status != "pending"]
@@ -91,11 +115,13 @@ class Tally:
         slips: dict[tuple[str, str], str] = {}
         for part in result.parts:
             figures = self.parts[part.place]
+            figures.question = f"{part.question} {part.exercise}".strip()
             figures.statuses[part.status] += 1
+            figures.unmarked += part in waiting
             if part.possible and part.status != "pending":
                 figures.add(part.score / part.possible, earned - part.score)
-            if part.diagnosis and part.diagnosis not in ("not_carried", "half_carried"):
-                slips.setdefault((f"{part.question} {part.exercise}".strip(), part.diagnosis), part.advice)
+            if is_slip(part):
+                slips.setdefault((figures.question, part.diagnosis), part.advice)
         # A slip counts once for a student, in however many parts it shows.
         self.slips.update(slips.keys())
         for slip, advice in slips.items():
@@ -131,4 +157,9 @@ class Tally:
         counts = [f"{self.statuses[status]} {status}" for status in ("graded", "absent", "unreadable", "failed")]
         text = ", ".join(count for count in counts if not count.startswith("0 ") or count.endswith("graded"))
         text += f" ({self.flags['held']} of the graded held)" if self.flags["held"] else ""
-        return f"{text}. Mean {self.mean:.1f}%, median {self.median:.1f}%." if self.percents else f"{text}."
+        unmarked = self.unmarked.total()
+        if self.percents:
+            text += f". Mean {self.mean:.1f}%, median {self.median:.1f}%" + " of what is marked" * bool(unmarked)
+        if unmarked:
+            text += f". {unmarked} {'answer is' if unmarked == 1 else 'answers are'} not yet marked"
+        return f"{text}."

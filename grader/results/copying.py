@@ -34,7 +34,9 @@ def comparable(answer: Any, places: int) -> str:
 
 def readable(value: str) -> str:
     """What `comparable` gave, for a person. Of a long list it keeps only a digest, which is longer than any number."""
-    return "a long list" if value.isdigit() and len(value) > 12 else value.replace(",", ", ")
+    if value.isdigit() and len(value) > 12:
+        return "a long list"
+    return f"[{value.replace(',', ', ')}]" if "," in value else value
 
 
 def find_matches(results: Callable[[], Iterable[Result]]) -> list[Match]:
