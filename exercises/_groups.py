@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from exercises._samples import Span, measured, noise, one_of
+from exercises._samples import Givens, Span, measured, noise
 from grader import Dataset, Simulation
 
 Outcome = Callable[[Generator, Any], Any]  # From each row's group number to its outcome.
 MOST_GROUPS = 12
+MOST_TRIES = 30
 
 
 def levels_of(column: Any) -> list[Any]:
@@ -20,16 +21,22 @@ def levels_of(column: Any) -> list[Any]:
     return levels
 
 
-def two_of(rng: Generator, column: Any, usable: Callable[[Any], bool], needs: str) -> list[Any]:
-    """Two groups, in any order. `usable` takes a mask of one group's rows."""
-    levels = [level for level in levels_of(column) if usable(column == level)]
-    if len(levels) < 2:
-        raise ValueError(f"two groups of column {column.name!r} must each have {needs}: raise n, or use other columns")
-    return [levels[place] for place in rng.permutation(len(levels))[:2]]
+def with_two_groups(
+    rng: Generator, sample: Callable[[], Givens], usable: Callable[[Any, Any], bool], needs: str
+) -> Givens:
+    """A sample whose story names two `groups`, in any order. `usable` takes one group's `y`, and everybody's."""
+    for _ in range(MOST_TRIES):
+        givens = sample()
+        data, story = givens["data"], givens["story"]
+        x, y = data[story["x"][0]], data[story["y"]]
+        if len(levels := [level for level in levels_of(x) if usable(y[x == level], y)]) > 1:
+            story["groups"] = [levels[place] for place in rng.permutation(len(levels))[:2]]
+            return givens
+    raise ValueError(f"two groups of {x.name!r} must each have {needs} of {y.name!r}: raise n, or use other columns")
 
 
-def two_that_vary(rng: Generator, column: Any, values: Any) -> list[Any]:
-    return two_of(rng, column, lambda rows: values[rows].nunique() > 1, f"different values of {values.name!r}")
+def with_groups_that_vary(rng: Generator, sample: Callable[[], Givens]) -> Givens:
+    return with_two_groups(rng, sample, lambda own, _: own.nunique() > 1, "different values")
 
 
 def _study(intro: str, n: int, groups: Mapping[str, float], outcome: Outcome, **labels: str) -> Simulation:
@@ -55,11 +62,12 @@ def _amounts(typical: list[Span], places: int, blank: float = 0) -> Outcome:
     return outcome
 
 
-def _answers(**shares: float) -> Outcome:
-    """In half of the studies the groups differ only a little."""
+def _answers(strength: float, **shares: float) -> Outcome:
+    """Each story's `strength` is such that a test at the 5% level rejects about half of the time."""
 
     def outcome(rng: Generator, numbers: Any) -> Any:
-        tilt = noise(rng, one_of(rng, [0.1, 0.45]), (numbers.max() + 1) * len(shares)).reshape(-1, len(shares))
+        sizes = numbers.max() + 1, len(shares)
+        tilt = strength * np.outer(*(rng.permutation(np.linspace(-1, 1, size)) for size in sizes))
         weights = np.cumsum(np.exp(tilt) * list(shares.values()), axis=1)[numbers]
         return np.array(list(shares))[(rng.random((len(numbers), 1)) * weights[:, -1:] > weights).sum(axis=1)]
 
@@ -68,14 +76,16 @@ def _answers(**shares: float) -> Outcome:
 
 def _in_words(voters: Any) -> Any:
     degree, vote = np.where(voters["educ"] >= 5, "degree", "no degree"), np.where(voters["vote"], "Dole", "Clinton")
-    return voters.assign(education=degree, vote=vote)
+    age = np.where(voters["age"] < 45, "under 45", "45 or over")
+    return voters.assign(education=degree, vote=vote, age=age, news=voters["TVnews"])
 
 
 def _voters(n: int, x: str, y: str) -> Dataset:
     labels = {
         "education": "whether the person has a college degree",
         "vote": "the candidate that the person expected to vote for",
-        "age": "the person's age, in years",
+        "age": "the person's age group",
+        "news": "how many times a week the person watches the news on television",
     }
     intro = "A survey asked people in the USA about the 1996 election for president."
     return Dataset("anes96", intro, prepare=_in_words, n=n, labels=labels, x=x, y=y)
@@ -97,26 +107,29 @@ WITH_BLANKS = [
 ]  # fmt: skip
 TWO_AMOUNTS: list[Simulation | Dataset] = [
     _study("A shop timed a random sample of deliveries by each of two firms.", 48, {"Arrow": 0.65, "Swift": 0.35},
-           _amounts([(40, 44), (36, 50)], 1), firm="who made the delivery", hours="how long it took"),
+           _amounts([(40, 42), (47, 52)], 1), firm="who made the delivery", hours="how long it took"),
     _study("A farm gave a new fertiliser to some tomato plants, chosen at random. The others got the usual one.", 54,
-           {"usual": 0.65, "new": 0.35}, _amounts([(4.0, 4.4), (4.0, 5.0)], 2),
+           {"usual": 0.65, "new": 0.35}, _amounts([(4.0, 4.2), (4.7, 5.2)], 2),
            fertiliser="what the plant was given", harvest="the weight of its tomatoes, in kg"),
-    _voters(80, x="vote", y="age"),
+    _voters(40, x="age", y="news"),
 ]  # fmt: skip
 YES_OR_NO: list[Simulation | Dataset] = [
     _study("A shop sent each customer one of two emails, chosen at random.", 500, {"long": 0.68, "short": 0.32},
-           _answers(no=0.75, yes=0.25), email="the email that was sent", opened="whether the customer opened it"),
+           _answers(0.115, no=0.75, yes=0.25), email="the email that was sent", opened="whether it was opened"),
     _study("A bank looked at a random sample of its small loans.", 450, {"branch": 0.68, "online": 0.32},
-           _answers(no=0.78, yes=0.22), channel="where the loan was arranged", late="whether a payment was late"),
+           _answers(0.125, no=0.78, yes=0.22), channel="where it was arranged", late="whether a payment was late"),
     _study("A survey asked a random sample of adults how they travel to work.", 400, {"city": 0.68, "village": 0.32},
-           _answers(no=0.74, yes=0.26), home="where the person lives", cycles="whether the person goes by bicycle"),
+           _answers(0.125, no=0.74, yes=0.26), home="where the person lives", cycles="whether the person cycles"),
     _voters(300, x="education", y="vote"),
 ]  # fmt: skip
 CATEGORIES: list[Simulation | Dataset] = [
-    _study("A shop looked at a random sample of its sales.", 300, {"centre": 0.45, "station": 0.3, "airport": 0.25},
-           _answers(card=0.5, cash=0.25, phone=0.25), branch="where the sale was made", payment="how it was paid"),
+    _study("A company looked at a random sample of its shops' sales.", 300,
+           {"centre": 0.45, "station": 0.3, "airport": 0.25},
+           _answers(0.24, card=0.5, cash=0.25, phone=0.25),
+           branch="which shop it was", payment="how it was paid"),
     _study("A town asked a random sample of adults about a new bridge.", 260, {"east": 0.6, "west": 0.4},
-           _answers(against=0.3, support=0.45, unsure=0.25), side="where the person lives", opinion="the answer"),
+           _answers(0.17, against=0.3, support=0.45, unsure=0.25),
+           side="where the person lives", opinion="the answer"),
     *YES_OR_NO[1:],
 ]  # fmt: skip
 

@@ -51,11 +51,17 @@ def expected(observed: Any) -> Any:
     {{ expected.values[0, 0] }}$. The smallest is {{ expected.values.min()|n(2) }},
     {% if expected.values.min() >= 5 %}so the usual rule of at least 5 is met.
     {%- else %}which is under 5, so the test's $p$-value is only a rough guide.{% endif %}"""
-    counts = np.outer(observed.sum(axis=1), observed.sum(axis=0)) / observed.to_numpy().sum()
-    return pd.DataFrame(counts, observed.index, observed.columns)
+    counts = observed.to_numpy()
+    return pd.DataFrame(
+        np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum(), observed.index, observed.columns
+    )
 
 
-terms = test.step("terms", lambda observed, expected: ((observed - expected) ** 2 / expected).to_numpy().ravel())
+def cells(table: Any) -> Any:
+    return table.to_numpy().ravel()
+
+
+terms = test.step("terms", lambda observed, expected: (cells(observed) - cells(expected)) ** 2 / cells(expected))
 
 
 @test.ask(valid=(0, None), weight=2)
@@ -96,14 +102,14 @@ def statements(story: Words) -> dict[Option, bool]:
 @terms.slip
 def divided_by_observed(observed: Any, expected: Any) -> Any:
     """You divided each squared gap by the observed count. Divide by the expected count."""
-    return ((observed - expected) ** 2 / observed).to_numpy().ravel()
+    return (cells(observed) - cells(expected)) ** 2 / cells(observed)
 
 
 @terms.slip
 def continuity_correction(observed: Any, expected: Any) -> Any:
     """This has Yates's continuity correction, which SciPy makes in a 2 × 2 table. Pass `correction=False`."""
-    gaps = (observed - expected).abs() - 0.5 * (observed.shape == (2, 2))
-    return (gaps.clip(lower=0) ** 2 / expected).to_numpy().ravel()
+    gaps = np.abs(cells(observed) - cells(expected)) - 0.5 * (observed.shape == (2, 2))
+    return gaps.clip(0) ** 2 / cells(expected)
 
 
 expected.slip(

@@ -4,7 +4,7 @@ from numpy.random import Generator
 
 from exercises._claims import dealt, judged
 from exercises._describing import MISSING
-from exercises._groups import WITH_BLANKS, levels_of, two_that_vary
+from exercises._groups import WITH_BLANKS, levels_of, with_groups_that_vary
 from exercises._samples import Givens, Words, one_of
 from grader import Columns, Data, Exercise, Names, Option, Plot, Size, TrueFalse
 
@@ -17,10 +17,11 @@ def a_survey(rng: Generator, n: Size = None, csv: Columns | None = None, y: Name
     `{{ q }}data` has {{ len(data) }} rows. Where a value of {{ story.y|code }} is missing, it is unknown: leave it out
     of every summary of {{ story.y|code }}.
     """
-    givens = DATA.draw(rng, n, csv, y=y, x=x)
+    givens = with_groups_that_vary(rng, lambda: DATA.draw(rng, n, csv, y=y, x=x))
     story = givens["story"]
-    values, groups = givens["data"][story["y"]], givens["data"][story["x"][0]]
-    focus = two_that_vary(rng, groups, values)[0]
+    values, groups, focus = givens["data"][story["y"]], givens["data"][story["x"][0]], story["groups"][0]
+    # A group with no known value would be in some students' tables and not in others', all of them right.
+    givens["data"] = givens["data"][groups.isin(groups[values.notna()])]
     # One of the group's own values, and not its largest, so that the share is neither 0 nor 1.
     seen = sorted(set(values[groups == focus].dropna().tolist()))
     limit = one_of(rng, seen[len(seen) // 5 : len(seen) * 4 // 5])

@@ -5,7 +5,7 @@ from numpy.random import Generator
 from scipy.special import ndtr
 
 from exercises._claims import dealt, judged
-from exercises._groups import YES_OR_NO, levels_of, two_of
+from exercises._groups import YES_OR_NO, levels_of, with_two_groups
 from exercises._inferring import SHARES
 from exercises._normal import Quantile, in_table
 from exercises._samples import Givens, Words, one_of
@@ -15,20 +15,25 @@ DATA = Data(*YES_OR_NO, n=400, least=40, categories=("x", "y"), formulas=False)
 FEWEST = 5  # Of each outcome in each group, for the normal approximation.
 
 
+def event_in(outcomes: Any) -> Any:
+    levels = levels_of(outcomes)
+    return levels[-1] if len(levels) == 2 else outcomes.mode().tolist()[0]  # "yes" and 1 come last.
+
+
+def has_enough(own: Any, outcomes: Any) -> bool:
+    return bool(FEWEST <= (own == event_in(outcomes)).sum() <= len(own) - FEWEST)
+
+
 def two_groups(rng: Generator, n: Size = None, csv: Columns | None = None, y: Names = None, x: Names = None) -> Givens:
     """{{ about(story) }}
     In `{{ q }}data`, group 1 is the rows where {{ story.x[0]|code }} is {{ story.groups[0]|string|code }}, and group 2
     those where it is {{ story.groups[1]|string|code }}. Treat them as independent random samples. You will compare the
     share of each group for which {{ story.y|code }} is {{ story.event|string|code }}.
     """
-    givens = DATA.draw(rng, n, csv, y=y, x=x)
-    story = givens["story"]
-    outcome, group = givens["data"][story["y"]], givens["data"][story["x"][0]]
-    levels = levels_of(outcome)
-    event = levels[-1] if len(levels) == 2 else outcome.mode().tolist()[0]  # "yes" and 1 come last.
-    hit, needs = outcome == event, f"{FEWEST} rows where {story['y']!r} is {event!r} and {FEWEST} where it is not"
-    groups = two_of(rng, group, lambda rows: min((hit & rows).sum(), (~hit & rows).sum()) >= FEWEST, needs)
-    story |= {"event": event, "groups": groups, "confidence": one_of(rng, [90, 95, 99])} | dealt(rng, SHARES)
+    needs = f"{FEWEST} rows with and {FEWEST} without the counted value"
+    givens = with_two_groups(rng, lambda: DATA.draw(rng, n, csv, y=y, x=x), has_enough, needs)
+    event = event_in(givens["data"][givens["story"]["y"]])
+    givens["story"] |= {"event": event, "confidence": one_of(rng, [90, 95, 99])} | dealt(rng, SHARES)
     return givens
 
 
@@ -38,7 +43,8 @@ shares.step("sizes", lambda members: members.sum(axis=1), exact=True)
 shares.step("hits", lambda members, data, story: members[:, data[story["y"]] == story["event"]].sum(axis=1), exact=True)
 shares.step("se_1", lambda share_1, sizes: np.sqrt(share_1 * (1 - share_1) / sizes[0]))
 shares.use(Quantile, "critical", below=lambda story: 0.5 + story["confidence"] / 200)
-shares.require(lambda story, p: story["real"] or (0.002 < p < 0.4 and abs(p - 0.05) > 0.005))
+shares.require(lambda story, p: p < 0.9 and (story["real"] or (0.001 < p < 0.3 and abs(p - 0.05) > 0.003)))
+shares.require(lambda p: not 0.005 < p < 0.01)  # There a table's doubled tail looks precise, but is 2% off.
 
 
 @shares.ask(valid=(0, 1))

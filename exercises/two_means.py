@@ -3,7 +3,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from exercises._groups import PAIRS, TWO_AMOUNTS, two_that_vary
+from exercises._groups import PAIRS, TWO_AMOUNTS, with_groups_that_vary
 from exercises._inferring import DESIGNS
 from exercises._means import Mean
 from exercises._samples import Givens, Words, some_of
@@ -35,11 +35,11 @@ def two_studies(
     """
     own_pairs = before is not None or after is not None
     only_pairs = own_pairs and y is None and x is None
-    givens = GROUPED.draw(rng) if only_pairs else GROUPED.draw(rng, n, csv, y=y, x=x)
+    givens = with_groups_that_vary(
+        rng, lambda: GROUPED.draw(rng) if only_pairs else GROUPED.draw(rng, n, csv, y=y, x=x)
+    )
     second = PAIRED.draw(rng, n, csv, before=before, after=after) if own_pairs else PAIRED.draw(rng)
-    data, story = givens["data"], givens["story"]
-    story["groups"] = two_that_vary(rng, data[story["x"][0]], data[story["y"]])
-    story |= {"second": second["story"], "designs": some_of(rng, DESIGNS, 4)}
+    givens["story"] |= {"second": second["story"], "designs": some_of(rng, DESIGNS, 4)}
     return givens | {"second": second["data"]}
 
 
@@ -56,6 +56,7 @@ means.use(Mean, "a", x="first", worked=False)
 means.use(Mean, "b", x="other", worked=False)
 change = means.use(Mean, "d", x="changes", worked=False)
 means.step("design_texts", lambda story: [DESIGNS[name][0] for name in story["designs"]])
+means.require(lambda p_1, p_2: max(p_1, p_2) < 0.9)  # Or rounding the means would leave little of a difference.
 means.require(lambda story, p_1: story["real"] or (0.001 < p_1 < 0.5 and abs(p_1 - 0.05) > 0.005))
 means.require(lambda story, p_2: story["second"]["real"] or 0.001 < p_2 < 0.5)
 

@@ -108,6 +108,18 @@ def test_groups_may_come_from_the_instructors_table(name, x, n):
     assert refused(variant, solve(name, *handout(variant), by_hand=False)) == {}
 
 
+def test_a_group_without_a_known_value_is_left_out():
+    csv = {"group": ["a", "b"] * 15 + ["c"], "value": [*np.sqrt(range(30)).round(2).tolist(), np.nan]}
+    variant = draw(
+        bank.load("group-summaries"), 0, Request(options={"csv": csv, "x": "group", "y": "value", "n": "all"})
+    )
+    assert variant.value("by_group").index.tolist() == ["a", "b"]
+
+
+def test_a_small_sample_is_drawn_again_until_both_groups_can_be_tested():
+    assert min(variant_of("proportions", seed, n=40).value("hits").min() for seed in range(3)) >= 5
+
+
 @pytest.mark.parametrize("name", OWN)
 def test_a_measurement_is_refused_as_a_group(name):
     with pytest.raises(InputError, match="column 'p' has over 12 different values"):
