@@ -1,0 +1,143 @@
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from exercises._claims import dealt, judged
+from exercises._model_claims import INTERACTIONS
+from exercises._model_studies import TWO_LINES
+from exercises._samples import Givens, Words, one_of, only
+from exercises._specifying import estimable, shuffled_groups, usual_value
+from grader import Columns, Data, Exercise, Model, Names, Option, Pick, Size, TrueFalse, TTest, formula, term
+
+DATA = Data(*TWO_LINES, x=(1, 6), categories=["group"], least=20)
+
+READINGS = [
+    Option("x", "The slope of $x$ where $d = 0$.", "How the prediction changes per unit of $x$, for $d = 0$."),
+    Option("d", "The groups' gap where $x = 0$.", "How the prediction changes from $d = 0$ to $d = 1$, at $x = 0$."),
+    Option("product", "The gap between the two slopes.", "How the slope of $x$ changes from $d = 0$ to $d = 1$."),
+    Option("sum", "The slope of $x$ where $d = 1$.", "How the prediction changes per unit of $x$, for $d = 1$."),
+]
+NUMBERS = {
+    "x": "the coefficient of $x$",
+    "d": "the coefficient of $d$",
+    "product": r"the coefficient of $x \times d$",
+    "sum": r"the sum of the coefficients of $x$ and $x \times d$",
+}
+
+
+def study(
+    rng: Generator, n: Size = None, csv: Columns | None = None, y: Names = None, x: Names = None, group: Names = None
+) -> Givens:
+    r"""{{ about(story) }}
+    In `{{ q }}data`, the dummy $d$ is the column {{ story.dummy|code }}. It is 1 where {{ story.group|code }} is
+    {{ story.level|string|code }}, and 0 in all other rows. Write $x$ for {{ story.x[0]|code }}.
+    Regress {{ story.y|code }} on an intercept, {% for name in story.x[1:] %}{{ name|code }}, {% endfor %}$x$, $d$ and
+    the product $x \times d$. Use the usual standard errors, not robust ones.
+    """
+
+    def sample() -> Givens:
+        givens = DATA.draw(rng, n, csv, y=y, x=x, group=group)
+        data, story = givens["data"], givens["story"]
+        level, dummy = shuffled_groups(rng, data, story["group"])[0], "d"
+        while dummy in data:
+            dummy += "d"
+        data[dummy] = (data[story["group"]] == level).astype(int)
+        product = f"{term(story['x'][0])}:{dummy}"
+        story |= {"level": level, "dummy": dummy, "product": product, "at": usual_value(rng, data[story["x"][0]])}
+        story |= {"equation": formula(story["y"], story["x"], dummy, product), "number": one_of(rng, list(NUMBERS))}
+        story |= dealt(rng, INTERACTIONS)
+        return givens
+
+    return estimable(sample)
+
+
+exercise = Exercise(
+    "interactions",
+    title="A slope for each group",
+    topic="Functional form",
+    draw=study,
+    classic=lambda: study(np.random.default_rng(0)),
+    show_code=True,
+)
+exercise.step("number", lambda story: NUMBERS[story["number"]])
+model = exercise.use(Model, "model", formula=lambda story: story["equation"], worked=False)
+
+
+@exercise.ask()
+def b_product(model_coefficients: Any, story: Words) -> Any:
+    r"""The coefficient of $x \times d$.
+    ---
+    The fitted slope is {{ "higher" if b_product > 0 else "lower" }} by {{ abs(b_product) }} where $d = 1$.
+    """
+    return model_coefficients[story["product"]]
+
+
+@exercise.ask()
+def slope_0(model_coefficients: Any, story: Words) -> Any:
+    """The slope of $x$ for the rows with $d = 0$.
+    ---
+    The product is zero in these rows, so only the coefficient of $x$ is left.
+    """
+    return model_coefficients[term(story["x"][0])]
+
+
+@exercise.ask()
+def slope_1(slope_0: float, b_product: float) -> float:
+    """The slope of $x$ for the rows with $d = 1$.
+    ---
+    Here the product equals $x$, so the two coefficients add up.
+    {%- if not story.real %} The simulation's true slopes are {% for name, slope in story.truth.items() %}
+    {{- slope }} for {{ name|code }}{{ "." if loop.last else " and " }}{% endfor %}{% endif %}
+    """
+    return slope_0 + b_product
+
+
+@exercise.ask()
+def gap(model_coefficients: Any, b_product: float, story: Words) -> Any:
+    """Two cases both have $x$ = {{ story.at|string }}, and differ only in $d$. What is the prediction for $d = 1$
+    minus that for $d = 0$?
+    ---
+    This is the marginal effect of $d$, and it depends on $x$. The coefficient of $d$ alone is the gap at $x = 0$.
+    """
+    return model_coefficients[story["dummy"]] + b_product * story["at"]
+
+
+se = exercise.step("se", lambda model_standard_errors, story: model_standard_errors[story["product"]])
+test = exercise.use(TTest, estimate=b_product, se=se, df=model.df, worked=False)
+exercise.ask(
+    test.t,
+    "The $t$ statistic for $H_0$: the two groups have the same slope.",
+    "Equal slopes mean that the coefficient of the product is zero. So this is its $t$ in the regression's summary.",
+    printed=3,
+)
+exercise.ask(test.p, "Its two-sided $p$-value.")
+exercise.ask(
+    test.reject,
+    "Do you reject $H_0$ at the 5% level?",
+    """{% if reject == "yes" %}Since $p < 0.05$, there is evidence that the slopes differ.{% else %}The $p$-value is
+    not below 0.05. The slopes may still differ, but this sample does not show it.{% endif %}""",
+)
+exercise.require(lambda story, t, gap: story["real"] or (abs(t) > 0.3 and abs(gap) > 1))
+
+
+@exercise.ask(Pick())
+def reading(story: Words) -> dict[Option, bool]:
+    r"""In this model, what does {{ number }} measure?
+    ---
+    The terms $b_1 x + b_2 d + b_3 x d$ are $b_1 x$ where $d = 0$, and $b_2 + (b_1 + b_3) x$ where $d = 1$.
+    """
+    return only(story["number"], READINGS)
+
+
+@exercise.ask(TrueFalse())
+def claims(story: Words) -> dict[Option, bool]:
+    """Is each statement true or false?"""
+    return judged(story, INTERACTIONS)
+
+
+ALONE = "You read a main effect alone. With an interaction, the product's term counts too."
+slope_1.slip("main_effect_alone", lambda slope_0: slope_0, ALONE)
+gap.slip("main_effect_alone", lambda model_coefficients, story: model_coefficients[story["dummy"]])
+slope_1.slip("product_alone", lambda b_product: b_product, "This is the difference between the slopes, not a slope.")
+gap.slip("dummy_left_out", lambda b_product, story: b_product * story["at"], "The coefficient of $d$ counts too.")

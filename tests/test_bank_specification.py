@@ -1,0 +1,85 @@
+"""The exercises on specifying and checking a regression, solved from their handouts."""
+
+import os
+
+import numpy as np
+import pytest
+import statsmodels.formula.api as smf
+
+from grader.core.drawing import Request, draw
+from grader.course import bank
+from grader.course.audit import _code
+from grader.course.question import Question
+from grader.errors import InputError
+from tests.answering import brief
+from tests.model_students import STUDENTS, Student
+
+VARIANTS = int(os.environ.get("COVARY_STUDENT_VARIANTS", 1))
+RNG = np.random.default_rng(5)
+A, B, C = RNG.normal(10, 2, (3, 60)).round(2)
+TABLE = {
+    "pay (€)": list((20 + A - 0.3 * (A - 9) ** 2 + 2 * B + RNG.normal(0, 2, 60)).round(2)),
+    "years at work": list(A),
+    "p": list((A + B).round(2)),
+    "d": list(C),
+    "home town": ["St John's", "New York", "Köln"] * 20,
+}
+
+
+def on_own_table(name, table=TABLE, **options):
+    roles = {"y": "pay (€)", "x": ["years at work", "p", "d"]}
+    roles |= {"group": "home town"} if name in ("dummies", "interactions") else {}
+    return draw(bank.load(name), 0, Request(options={"csv": table} | roles | options))
+
+
+def assert_solvable(name, variant):
+    for formulas, copies in ((True, True), (False, False), (True, False), (False, True))[: 2 * VARIANTS]:
+        verdicts = brief(variant, answers := STUDENTS[name](Student(variant, formulas, copies)))
+        assert {part: (answers[part], each) for part, each in verdicts.items() if each[0] != "correct"} == {}
+
+
+@pytest.mark.parametrize("seed", range(VARIANTS))
+@pytest.mark.parametrize("name", STUDENTS)
+def test_each_style_of_working_earns_full_marks(name, seed):
+    assert_solvable(name, draw(bank.load(name), seed))
+
+
+@pytest.mark.parametrize("name", STUDENTS)
+def test_an_instructors_columns_keep_their_names(name):
+    variant = on_own_table(name, n="all")
+    assert list(_code(Question(variant))) == []
+    assert_solvable(name, variant)
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "message"),
+    [
+        ("dummies", {"pay (€)": list(A * B - 100)}, "has no logarithm"),
+        ("dummies", {"home town": [f"town {n}" for n in range(60)]}, "at most 12"),
+        ("dummies", {"d": [1.0, 2.0, 4.0] * 20}, "vary too little"),
+        ("quadratics", {"years at work": [0.0, 1.0] * 30}, "vary too little"),
+        ("residual-plots", {"d": [1.0] + [0.0] * 59}, "vary too little"),
+    ],
+)
+def test_a_table_that_cannot_fit_the_model_is_refused(name, change, message):
+    with pytest.raises(InputError, match=message):
+        on_own_table(name, TABLE | change, n="all")
+
+
+def test_a_restricted_fit_to_more_rows_is_named_and_costs_once():
+    variant = draw(bank.load("f-test"), 0)
+    data, story = variant.value("data"), variant.value("story")
+    full, short = (smf.ols(f"{story['y']} ~ {'+'.join(story[x])}", data).fit() for x in ("x", "kept"))
+    f = (short.ssr - full.ssr) / len(story["tested"]) / full.scale
+    assert brief(variant, {"ssr_unrestricted": full.ssr, "ssr_restricted": short.ssr, "f": f}) == {
+        "ssr_unrestricted": ("correct", 1, ""),
+        "ssr_restricted": ("wrong", 0, "different_samples"),
+        "f": ("carried", 1, ""),
+    }
+
+
+def test_codes_used_as_a_number_are_named():
+    variant = draw(bank.load("dummies"), 0)
+    story = variant.value("story")
+    b = smf.ols(f"np.log({story['y']}) ~ {story['group']} + {story['x'][0]}", variant.value("data")).fit().params
+    assert brief(variant, {"b_group": b[story["group"]]}) == {"b_group": ("wrong", 0, "category_as_number")}
