@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from grader.cli import authoring, course, demo, desk, doctor, gradescope, grading, returning
+from grader.cli import authoring, course, demo, desk, doctor, gradescope, grading, returning, term
 from grader.errors import InputError
 
 
@@ -51,7 +51,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="backslashreplace")
 
 
-for module in (authoring, course, demo, desk, doctor, grading, gradescope, returning):
+for module in (authoring, course, demo, desk, doctor, grading, gradescope, returning, term):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

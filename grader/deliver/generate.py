@@ -1,7 +1,6 @@
 """Generating a sheet: a variant, a handout and a worked solution for each student who has none yet."""
 
 import glob
-import os
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -25,7 +24,7 @@ from grader.deliver.notebooks import notebook
 from grader.errors import InputError
 from grader.files import write
 from grader.ipynb import validate
-from grader.paths import BUILTIN
+from grader.paths import BUILTIN, path_from
 
 
 class Generation:
@@ -133,10 +132,7 @@ def _writer(generation: Generation) -> Iterator[Callable[[Student], str]]:
 def _key(folder: Folder, source: Path, assignment: Assignment, seed: str | None) -> Key:
     if seed is not None and not seed.strip():
         raise InputError("the seed is empty. Leave --seed out to get a random secret one.")
-    try:
-        location = Path(os.path.relpath(source.resolve(), folder.root.resolve())).as_posix()
-    except ValueError:  # Another drive, on Windows.
-        location = source.resolve().as_posix()
+    location = path_from(folder.root, source.resolve())
     if not folder.key.exists():
         if folder.root.is_file() or folder.handouts.exists():
             raise InputError(f"{folder.root}: already exists, but has no private/key.json. Choose another folder.")

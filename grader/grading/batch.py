@@ -25,6 +25,7 @@ from grader.results.folder import GradedFolder
 from grader.results.ledger import Ledger
 from grader.results.marks import is_outdated
 from grader.results.records import FORMAT, Index
+from grader.results.sources import Sources
 from grader.run import child
 from grader.run.job import Cluster
 from grader.run.local import LocalRunner
@@ -87,6 +88,7 @@ class Batch:
     ) -> None:
         self.plan, self.folder, self.options, self.examines = plan, folder, options, examines
         self.index = folder.index(plan.name)
+        self.sources = Sources.of(folder, plan.sources, plan.marks_file)
         if plan.stand_in and self.index.policy not in ("", plan.policy):
             raise InputError(
                 f"{plan.sources[0]}: is gone or has other questions, and the key's copy has other points or policy "
@@ -145,6 +147,7 @@ class Batch:
         done = (self.student_grader.round, points, plan.total, ledger.rules.total, self.options.solutions)
         self.index = Index(FORMAT, plan.name, list(ledger.students), *done, plan.policy, self.index.inherited)
         folder.write_index(self.index)
+        self.sources.write(folder)
         return self.tally
 
     def percents(self) -> list[float | None]:

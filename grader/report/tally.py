@@ -8,7 +8,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 from grader.results import holds
-from grader.results.finding import PartResult
 from grader.results.result import Result
 
 BINS = 10
@@ -60,10 +59,6 @@ def percent_so_far(result: Result) -> float | None:
         return None
     earned = result.score + result.penalty - sum(part.score for part in waiting)
     return round(100 * max(earned / marked - result.penalty / result.possible, 0), 4)
-
-
-def is_slip(part: PartResult) -> bool:
-    return part.diagnosis not in ("", "not_carried", "half_carried")
 
 
 class HeldGroup(NamedTuple):
@@ -120,7 +115,7 @@ class Tally:
             figures.unmarked += part in waiting
             if part.possible and part.status != "pending":
                 figures.add(part.score / part.possible, earned - part.score)
-            if is_slip(part):
+            if part.is_slip:
                 slips.setdefault((figures.question, part.diagnosis), part.advice)
         # A slip counts once for a student, in however many parts it shows.
         self.slips.update(slips.keys())

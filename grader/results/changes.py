@@ -13,12 +13,19 @@ class Shown(Struct, array_like=True):
     penalty: float
     override: float | None
     is_held: bool
+    is_pending: bool | None = None  # Earlier releases did not keep it.
 
     @classmethod
     def of(cls, result: Result) -> "Shown":
         parts: dict[str, tuple[str, float]] = {part.variable: (part.status, part.score) for part in result.parts}
-        totals = (result.penalty, result.override, bool(result.holds))
+        totals = (result.penalty, result.override, bool(result.holds), result.pending)
         return cls(result.score, result.status, result.notebook, parts, *totals)
+
+    @property
+    def waits_for_marks(self) -> bool:
+        if self.is_pending is None:
+            return self.override is None and any(status == "pending" for status, _ in self.parts.values())
+        return self.is_pending
 
 
 class Change(Struct):

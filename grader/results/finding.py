@@ -41,6 +41,10 @@ class PartResult(Struct, omit_defaults=True):
         return self.question, full_name(self.exercise, self.part)
 
     @property
+    def is_slip(self) -> bool:
+        return self.diagnosis not in ("", "not_carried", "half_carried")
+
+    @property
     def share(self) -> float:
         if self.credit is not None:
             return self.credit

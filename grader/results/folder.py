@@ -27,6 +27,7 @@ class GradedFolder:
         self.pending = root / "written" / "pending.csv"
         self.records = root / records
         self.inbox = self.records / "inbox"
+        self.sources = self.records / "sources.json"
         self.evidence = self.records / "evidence.json"
         self.index_file = self.records / "index.json"
 
