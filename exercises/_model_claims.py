@@ -3,16 +3,16 @@
 from exercises._claims import Claim
 
 OMISSION = [
-    Claim("unrelated", "Leaving out a cause of $y$ that is ___ with the regressors biases the slopes.", "correlated",
-          "uncorrelated", "A regressor can take credit only for what moves with it."),
+    Claim("unrelated", "Leaving out a cause of the outcome that is ___ with the regressors biases the slopes.",
+          "correlated", "uncorrelated", "A regressor can take credit only for what moves with it."),
     Claim("size", "As the sample grows, the ___ of the short model's slope moves towards zero.", "standard error",
           "omitted-variable bias", "More rows give a more exact estimate of the same wrong number."),
     Claim("identity", "The short slope equals the long slope plus the estimated bias ___.", "exactly, in every sample",
           "only on average, over many samples", "It is algebra, and holds whenever the three fits use the same rows."),
     Claim("long", "The slopes of the long model ___ be biased by other variables that are left out.", "can still",
           "can no longer", "Adding one variable removes only the bias that came from that variable."),
-    Claim("sign", "Omitted-variable bias ___ give a slope the wrong sign.", "can sometimes", "can never",
-          "That happens if the bias is larger than the effect, and has the other sign."),
+    Claim("sign", "A positive effect can appear as a negative slope if the bias is large and ___.", "negative",
+          "positive", "On average, the slope is the effect plus the bias."),
     Claim("irrelevant", "Adding a regressor whose true coefficient is zero can make the other slopes ___.",
           "less precise", "biased", "The model is still right, but less variation is left to estimate each slope."),
 ]  # fmt: skip
@@ -28,8 +28,8 @@ COLLINEARITY = [
           "becomes larger", "It depends on an $R^2$, which has no units."),
     Claim("residual", "The residuals of $x$ on the other regressors are uncorrelated with ___, in every sample.",
           "those regressors", "the values of $x$", "Least squares removes all that is linear in those regressors."),
-    Claim("cure", "Dropping a regressor to lower the others' variance inflation ___ bias their slopes.", "can",
-          "cannot", "If it affects the outcome, it becomes an omitted variable."),
+    Claim("cure", "Dropping a regressor that matters, to lower the others' variance inflation, risks ___.",
+          "omitted-variable bias", "perfect collinearity", "The others then take the credit for its effect."),
 ]  # fmt: skip
 
 JOINT_TESTS = [
@@ -39,8 +39,9 @@ JOINT_TESTS = [
           "at least one", "every one", "One slope that is not zero is enough to make the hypothesis false."),
     Claim("single", "With one restriction, $F$ is the ___ of the $t$ statistic.", "square", "square root",
           "The $F$ test and the two-sided $t$ test then give the same $p$-value."),
-    Claim("together", "Two slopes that are each not significant ___ be significant together.", "can still",
-          "can never", "With correlated regressors, the data may show that one matters, but not which."),
+    Claim("together", "High correlation between two regressors tends to make their slopes significant ___.",
+          "together, but not one by one", "one by one, but not together",
+          "The data may show that one of them matters, but not which."),
     Claim("kept", "If the $F$ test does not reject, the tested slopes ___ zero.", "may or may not be",
           "are shown to be", "The sample may be too small to show their effects."),
     Claim("tail", "The evidence against the restrictions is strong when $F$ is very ___.", "large", "small",
@@ -69,8 +70,8 @@ INTERACTIONS = [
           "$x \\times d$", "That coefficient is the gap where $x$ is zero, and zero has moved. The slopes have not."),
     Claim("swapped", "If the groups with $d = 0$ and $d = 1$ change places, the coefficient of $x \\times d$ ___.",
           "changes its sign", "stays the same", "It is the same difference of slopes, taken the other way round."),
-    Claim("main", "If the coefficient of $d$ is zero, the groups' predictions ___ differ where $x$ is not zero.",
-          "can still", "cannot", "The lines meet where $x$ is zero, but their slopes may differ."),
+    Claim("main", "If the coefficient of $d$ is zero, the two groups' lines must meet where $x$ is ___.", "zero",
+          "at its mean", "That coefficient is the gap at $x = 0$ only."),
     Claim("same", "To test that both groups have the same line, you test the coefficients of $x \\times d$ and ___.",
           "$d$", "$x$", "The same line needs the same slope and the same intercept."),
     Claim("each", "A slope that is significant in one group only ___ that the two slopes differ.", "does not prove",
@@ -101,8 +102,8 @@ INFLUENCE = [
           "The row may be a mistake, but it may also be true and important."),
     Claim("fan", "Errors of unequal spread bias the ___.", "usual standard errors", "estimated coefficients",
           "The coefficients are still right on average. Robust standard errors allow for the spread."),
-    Claim("hidden", "A row that pulls the line strongly ___ have a small residual.", "can still", "can never",
-          "With high leverage, it pulls the line close to itself."),
+    Claim("hidden", "High leverage tends to make a row's own residual ___ than its true error.", "closer to zero",
+          "further from zero", "The row pulls the line towards itself, so a residual plot can hide it."),
     Claim("mean", "With an intercept, the residuals have a mean of zero ___.", "whether or not the model is right",
           "only if the model is right", "Least squares makes it so. Look at their pattern instead."),
 ]  # fmt: skip

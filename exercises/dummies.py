@@ -101,7 +101,7 @@ def b_new_base(model_coefficients: Any, b_group: float, dummy: Words, story: Wor
 @exercise.ask(Choice("yes", "no"), weight=0.5)
 def trap(story: Words) -> str:
     """A classmate's model has {{ "an" if story.design[0] else "no" }} intercept, and dummies for
-    {{ story.count - story.design[1] }} of the {{ story.count }} groups. Are its regressors perfectly collinear?
+    {{ "all but one" if story.design[1] else "all" }} of the groups. Are its regressors perfectly collinear?
     ---
     The dummies for all the groups add up to 1 in every row, which is the intercept's column. That is the dummy
     variable trap. Leaving out either one dummy or the intercept avoids it.

@@ -98,18 +98,23 @@ exercise.ask(
 )
 
 
+@exercise.step(printed=3)
+def t_linear(full_fit: Any, pair: list[str], story: Words) -> Any:
+    names = full_fit.params.index
+    restriction = 1 * (names == pair[0]) - story["times"] * (names == pair[1])
+    return full_fit.t_test(restriction).tvalue.item()
+
+
 @exercise.ask(valid=(0, None), printed=3)
-def f_linear(full_fit: Any, pair: list[str], story: Words) -> Any:
+def f_linear(t_linear: float) -> float:
     """Go back to the unrestricted model. Give the $F$ statistic for another hypothesis: the coefficient of
     {{ story.pair[0]|code }} is {{ "equal to" if story.times == 1 else story.times ~ " times" }} that of
     {{ story.pair[1]|code }}.
     ---
-    This is one restriction, so $F$ is the square of a $t$ statistic: the estimates are {{ (f_linear ** 0.5)|n(2) }}
+    This is one restriction, so $F$ is the square of a $t$ statistic: the estimates are {{ abs(t_linear)|n(2) }}
     standard errors from meeting it. That standard error depends on the covariance of the two estimates.
     """
-    names = full_fit.params.index
-    restriction = 1 * (names == pair[0]) - story["times"] * (names == pair[1])
-    return full_fit.f_test(restriction).fvalue
+    return t_linear**2
 
 
 @exercise.ask(TrueFalse(), weight=2)

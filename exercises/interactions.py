@@ -8,7 +8,7 @@ from exercises._model_claims import INTERACTIONS
 from exercises._model_studies import TWO_LINES
 from exercises._samples import Givens, Words, one_of, only
 from exercises._specifying import estimable, shuffled_groups, usual_value
-from grader import Columns, Data, Exercise, Model, Names, Option, Pick, Size, TrueFalse, TTest, formula, term
+from grader import Columns, Data, Decision, Exercise, Model, Names, Option, Pick, PValue, Size, TrueFalse, formula, term
 
 DATA = Data(*TWO_LINES, x=(1, 6), categories=["group"], least=20)
 
@@ -61,7 +61,7 @@ exercise = Exercise(
     show_code=True,
 )
 exercise.step("number", lambda story: NUMBERS[story["number"]])
-model = exercise.use(Model, "model", formula=lambda story: story["equation"], worked=False)
+exercise.use(Model, "model", formula=lambda story: story["equation"], worked=False)
 
 
 @exercise.ask()
@@ -103,21 +103,24 @@ def gap(model_coefficients: Any, b_product: float, story: Words) -> Any:
     return model_coefficients[story["dummy"]] + b_product * story["at"]
 
 
-se = exercise.step("se", lambda model_standard_errors, story: model_standard_errors[story["product"]])
-test = exercise.use(TTest, estimate=b_product, se=se, df=model.df, worked=False)
-exercise.ask(
-    test.t,
-    "The $t$ statistic for $H_0$: the two groups have the same slope.",
-    "Equal slopes mean that the coefficient of the product is zero. So this is its $t$ in the regression's summary.",
-    printed=3,
-)
-exercise.ask(test.p, "Its two-sided $p$-value.")
-exercise.ask(
-    test.reject,
-    "Do you reject $H_0$ at the 5% level?",
-    """{% if reject == "yes" %}Since $p < 0.05$, there is evidence that the slopes differ.{% else %}The $p$-value is
-    not below 0.05. The slopes may still differ, but this sample does not show it.{% endif %}""",
-)
+@exercise.ask(printed=3)
+def t(b_product: float, model_standard_errors: Any, story: Words) -> Any:
+    """The $t$ statistic for $H_0$: the two groups have the same slope. Use the slope for $d = 1$ minus the other.
+    ---
+    Equal slopes mean that the coefficient of the product is zero. So this is its $t$ in the regression's summary.
+    """
+    return b_product / model_standard_errors[story["product"]]
+
+
+@exercise.ask(PValue())
+def p(t: float, model_df: int) -> Any:
+    """Its two-sided $p$-value."""
+    from scipy import stats
+
+    return 2 * stats.t.sf(abs(t), model_df)
+
+
+exercise.ask(exercise.use(Decision, p=p).reject, "Do you reject $H_0$ at the 5% level?")
 exercise.require(lambda story, t, gap: story["real"] or (abs(t) > 0.3 and abs(gap) > 1))
 
 
@@ -141,3 +144,4 @@ slope_1.slip("main_effect_alone", lambda slope_0: slope_0, ALONE)
 gap.slip("main_effect_alone", lambda model_coefficients, story: model_coefficients[story["dummy"]])
 slope_1.slip("product_alone", lambda b_product: b_product, "This is the difference between the slopes, not a slope.")
 gap.slip("dummy_left_out", lambda b_product, story: b_product * story["at"], "The coefficient of $d$ counts too.")
+p.slip("one_tail", lambda p: p / 2, "You used one tail. Here a difference in either direction counts.")
