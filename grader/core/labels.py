@@ -38,6 +38,8 @@ def _other_names(name: str) -> set[str]:
         names |= {form.format(logged[1]) for form in ("{}", "l{}", "ln{}", "log{}", "{}ln", "{}log")}
     if squared := re.fullmatch(r"(?:i_)?(.+)\*\*2|power_(.+),2|square_(.+)", base):
         names |= {f"{''.join(squared.groups(''))}{ending}" for ending in ("2", "sq", "squared")}
+    if product := re.fullmatch(r"([^:]+):([^:]+)", name):
+        names |= {sign.join(pair) for sign in ("", "x", "*") for pair in (product.groups(), product.groups()[::-1])}
     if period := re.fullmatch(r"(\d{4})(?:q([1-4])|-(0[1-9]|1[0-2])(?:-\d\d)?)", base):
         year, number = period[1], int(period[2] or period[3])
         quarter = number if period[2] else (number + 2) // 3

@@ -17,6 +17,7 @@ from grader.core.variant import Variant
 
 ROUTES = ("a table of deviations", "the short formula for sums", "z-scores", "the covariance")
 MOST_COLUMNS = 10
+MOST_FITTED_ROWS = 50  # What an exercise reads from a library's fit to more rows, nobody works out by hand.
 
 
 @np.errstate(all="ignore")
@@ -24,6 +25,8 @@ def by_hand(variant: Variant, exact: dict[str, Any]) -> dict[str, dict[str, floa
     """For each route, what it gives for the steps that are recognised. `exact` holds every step's value."""
     # Whole numbers are left out, since they can be anything by coincidence.
     unknown = {name: value for name, value in exact.items() if isinstance(value, float) and value % 1}
+    large_fits = {name for name, value in exact.items() if np.max(getattr(value, "nobs", 0)) > MOST_FITTED_ROWS}
+    unknown = {name: value for name, value in unknown.items() if not large_fits & variant.exercise.main_ancestors[name]}
     found: dict[str, dict[str, float]] = {route: {} for route in ROUTES}
     keep = partial(written_down, places=variant.stored.places)
     for x, y in itertools.permutations(_columns(variant, exact), 2):
