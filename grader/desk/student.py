@@ -8,6 +8,7 @@ from grader.desk.notebook_view import cells_to_show
 from grader.desk.saving import save_mark
 from grader.desk.todo import reasons_held
 from grader.intake.notebook import Unreadable, parse
+from grader.pools import part_in
 from grader.results.flags import FLAGS
 
 pages = Blueprint("student", __name__)
@@ -61,4 +62,4 @@ def decide() -> Redirect:
         form.get("items", "").split(),
     )
     back = request.referrer or url_for("settling.todo")
-    return redirect(back + (f"#{place[0]}_{place[1]}" if place[0] else ""), 303)
+    return redirect(back + (f"#{place[0]}_{part_in(place[1])}" if place[0] else ""), 303)
