@@ -56,6 +56,14 @@ def test_the_wrong_scipy_test_costs_once(equal_var):
         assert list(verdicts.values()) == [("wrong", 0, slip), ("carried", 1, ""), ("carried", 1, "")]
 
 
+def test_a_remembered_normal_value_is_named_at_every_level():
+    remembered = {0.01: 2.576, 0.05: 1.96, 0.1: 1.645}
+    for variant in (variant_of("mean-interval", seed) for seed in range(10)):
+        x, z = variant.value("x"), remembered[variant.value("level")]
+        interval = x.mean() + np.array([-z, z]) * stats.sem(x)
+        assert brief(variant, {"interval": interval})["interval"] == ("wrong", 0, "normal_for_t")
+
+
 def test_students_sleep_data_give_the_published_tests():
     """Student (1908), with the figures that R's `t.test` prints."""
     one = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0]

@@ -68,6 +68,8 @@ t.slip(
 )
 t.slip("t_upside_down", lambda t: 1 / t, "Your ratio is upside down. The standard error is the denominator of $t$.")
 degrees.slip("normal_for_t", lambda: np.inf, "You used the normal distribution. With an estimated variance, use $t$.")
+critical.slip("normal_for_t", lambda level, tails: _with_upper_tail(level / tails, np.inf))
+critical.slip("normal_for_t", lambda level, tails: round(_with_upper_tail(level / tails, np.inf), 3))  # As in 1.645.
 tails.slip("one_tail", lambda: 1, "You used one tail of the distribution. Here both sides of the null value count.")
 
 p.slip("cdf_for_p", lambda tail: 1 - tail, "This is the area below $t$. A $p$-value is the area in the two tails.")
