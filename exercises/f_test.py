@@ -27,6 +27,8 @@ def study(rng: Generator, n: Size = None, csv: Columns | None = None, y: Names =
         data, story = givens["data"], givens["story"]
         tested = some_of(rng, story["x"], one_of(rng, [2, 2, 3]) if len(story["x"]) > 3 else 2)
         if not story["real"]:
+            if rng.random() < 0.4:  # So that the hypothesis is true about as often as not.
+                tested = [name for name in story["x"] if not story["truth"][name]]
             data.loc[rng.choice(len(data), round(len(data) * rng.uniform(0.04, 0.1)), False), tested[0]] = np.nan
         story |= {"tested": tested, "kept": [name for name in story["x"] if name not in tested]}
         story |= {"equation": formula(story["y"], story["x"]), "level": one_of(rng, [0.01, 0.05, 0.1])}
