@@ -25,10 +25,9 @@ EXERCISES = ("covariance-table", "correlation-limits", "ols-line")
 REPEATS = 30
 # Presses a key, and waits until the server's reply has changed that element and the browser has drawn it.
 TIMED = """([key, id]) => new Promise((done) => {
-  const start = performance.now();
-  const isDone = () => id !== "saved" || document.getElementById(id).textContent === "Saved";
+  const [start, before] = [performance.now(), document.getElementById(id).textContent];
   const observer = new MutationObserver(() => {
-    if (!isDone()) return;
+    if (document.getElementById(id).textContent === before) return;
     observer.disconnect();
     requestAnimationFrame(() => done(performance.now() - start));
   });
@@ -52,7 +51,7 @@ def graded_class(root: Path, students: int) -> None:
 
 
 def steps(page: Page, root: Path, address: str) -> dict[str, list[float]]:
-    keys = {"Apply an item": ("2", "saved"), "Undo": ("u", "saved"), "Next unmarked": ("n", "paper")}
+    keys = {"Apply an item": ("2", "shown"), "Undo": ("u", "shown"), "Next unmarked": ("n", "position")}
     times: dict[str, list[float]] = {name: [] for name in keys}
     page.goto(address)
     page.get_by_role("link", name=re.compile("^Mark q")).click()
