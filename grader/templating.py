@@ -74,6 +74,7 @@ def markdown(text: str, inline: bool = False) -> Markup:
     return Markup(_parser().renderInline(text) if inline else _parser().render(text))
 
 
+@lru_cache(maxsize=256)  # Much of a notebook's text is everyone's.
 def students_markdown(text: str) -> Markup:
     """A student's Markdown and maths as HTML. Their own HTML stays text, and nothing is linked or fetched."""
     import nh3

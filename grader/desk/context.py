@@ -9,7 +9,6 @@ from flask import current_app, g, url_for
 from grader.desk.classroom import Classroom, Watched
 from grader.desk.commands import Commands
 from grader.desk.preferences import Preferences
-from grader.maths import font_style
 from grader.templating import render
 
 
@@ -43,4 +42,4 @@ def fragment(name: str, **context: Any) -> str:
 
 
 def page(name: str, **context: Any) -> str:
-    return fragment(name, room=room(), font=font_style(), **context)
+    return fragment(name, room=room(), **context)

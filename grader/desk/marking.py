@@ -13,6 +13,7 @@ from grader.core.kinds.text import MarkedByPerson
 from grader.desk.context import desk, fragment, page, room
 from grader.desk.saving import number_typed, save_mark
 from grader.errors import InputError
+from grader.maths import font_style
 from grader.pools import part_in
 from grader.results.finding import PartResult
 from grader.results.marks import ROUNDING, Place, is_outdated
@@ -62,7 +63,7 @@ def choose_share() -> Redirect:
 
 @pages.get("/part")
 def screen() -> str:
-    return page("mark.html", place=_place())
+    return page("mark.html", place=_place(), font=font_style())
 
 
 @pages.get("/paper")

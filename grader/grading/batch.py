@@ -33,6 +33,8 @@ from grader.run.setup import Setup
 from grader.run.support import check_machine
 from grader.tables import write_csv
 
+FEWEST_FOR_A_PROCESS = 6  # Notebooks. Fewer are usually done before another process could start.
+
 
 @dataclass(frozen=True)
 class Options:
@@ -50,16 +52,17 @@ def grading(plan: GradingPlan, submissions: Path | None, out: Path, options: Opt
     """A batch that adds the `submissions` to what `out` holds."""
     secrets = (*plan.secrets, *([submissions] if submissions else []), out)
     options = replace(options, setup=replace(options.setup, secrets=secrets))
-    if not options.scheduler:
-        check_machine(options.setup)
     if submissions and out.resolve().is_relative_to(submissions.resolve()):
         raise InputError(f"{out}: lies among the submissions, where it would be taken for one. Choose another.")
     if not submissions and (options.fresh or options.worksheet or not GradedFolder(out).records.exists()):
         raise InputError(f"{out}: name the submissions to grade.")
-    with locked(out):
-        batch = Batch(plan, GradedFolder(out), options, submissions)
-        ExportFolder(out).clear()
-        yield batch
+    with LocalRunner(options.setup) as runner:
+        if not options.scheduler:
+            check_machine(runner)
+        with locked(out):
+            batch = Batch(plan, GradedFolder(out), options, submissions, runner)
+            ExportFolder(out).clear()
+            yield batch
 
 
 @contextmanager
@@ -69,7 +72,7 @@ def current_results(plan: GradingPlan, out: Path) -> Iterator["Batch"]:
     if not folder.index(plan.name).rounds:
         raise InputError(f"{out}: holds no finished grading. Run `covary grade` first.")
     with locked(out):
-        batch = Batch(plan, folder, Options(solutions=folder.index(plan.name).solutions), None, examines=False)
+        batch = Batch(plan, folder, Options(solutions=folder.index(plan.name).solutions), None, None)
         if outdated := batch.outdated():
             raise InputError(
                 f"{out}: the results of {some_of(outdated)} are out of date. Their files, the exercises or the rules "
@@ -84,9 +87,15 @@ class Batch:
     """Checks the instructor's input when it is made. Then `run` grades, and `finish` writes the class's files."""
 
     def __init__(
-        self, plan: GradingPlan, folder: GradedFolder, options: Options, download: Path | None, examines: bool = True
+        self,
+        plan: GradingPlan,
+        folder: GradedFolder,
+        options: Options,
+        download: Path | None,
+        runner: LocalRunner | None,
     ) -> None:
-        self.plan, self.folder, self.options, self.examines = plan, folder, options, examines
+        """With no `runner`, the findings stand as they are."""
+        self.plan, self.folder, self.options, self.runner = plan, folder, options, runner
         self.index = folder.index(plan.name)
         self.sources = Sources.of(folder, plan.sources, plan.marks_file)
         if plan.stand_in and self.index.policy not in ("", plan.policy):
@@ -139,7 +148,7 @@ class Batch:
         changes = folder.root / "changes.csv"
         if self.changes:
             write_csv(changes, ["student", "before", "after", "reason"], self.changes)
-        elif self.examines:
+        elif self.runner:
             changes.unlink(missing_ok=True)
         for gone in set(self.index.students) - set(ledger.students):
             folder.page(gone).unlink(missing_ok=True)
@@ -187,10 +196,15 @@ class Batch:
         return Ledger(self.folder, students, decisions, rules, plan.marks_file.absolute())
 
     def _here(self) -> Iterator[Outcome]:
-        handed_in = sum(task.submission is not None for task in self.tasks) if self.examines else 0
-        processes = min(self.options.processes or parallel.cores(), max(handed_in, len(self.tasks) // 500))
-        chunk = max(1, min(8, len(self.tasks) // (50 * max(processes, 1))))
-        setup = self.options.setup if self.examines else None
+        handed_in = sum(task.submission is not None for task in self.tasks) if self.runner else 0
+        useful = handed_in if self.options.processes else handed_in // FEWEST_FOR_A_PROCESS
+        processes = min(self.options.processes or parallel.cores(), max(useful, len(self.tasks) // 500))
+        if processes <= 1:
+            return map(partial(self.student_grader.grade, self.runner), self.tasks)
+        if self.runner:
+            self.runner.close()  # Forked workers would keep its pipes open.
+        chunk = max(1, min(8, len(self.tasks) // (50 * processes)))
+        setup = self.options.setup if self.runner else None
         return parallel.each(partial(_local, self.student_grader, setup), self.tasks, processes, chunk)
 
     def _on(self, cluster: Cluster) -> Iterator[Outcome]:

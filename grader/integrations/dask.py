@@ -79,5 +79,5 @@ def _run_on_worker(job: bytes, python: str | None, sandbox: bool) -> bytes:
     runners = vars(_own).setdefault("runners", {})
     if setup not in runners:
         runners[setup] = LocalRunner(setup)
-        atexit.register(runners[setup].__exit__)
+        atexit.register(runners[setup].close)
     return msgspec.msgpack.encode(runners[setup].run(msgspec.msgpack.decode(job, type=Job)))

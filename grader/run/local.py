@@ -47,6 +47,9 @@ class LocalRunner:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         while self._hosts:
             self._hosts.popitem()[1].close()
 

@@ -18,9 +18,13 @@ def sandbox_problem() -> str:
 
 def try_sandbox(setup: Setup) -> str:
     """Why notebooks cannot be confined here; empty once a trial notebook has been."""
+    with LocalRunner(setup) as runner:
+        return _failed_proof(runner)
+
+
+def _failed_proof(runner: LocalRunner) -> str:
     try:
-        with LocalRunner(setup) as runner:
-            runner.prove(())
+        runner.prove(())
     except NotConfined as error:
         return error.problem
     except NoRoom:
@@ -30,11 +34,13 @@ def try_sandbox(setup: Setup) -> str:
     return ""
 
 
-def check_machine(setup: Setup) -> None:
-    if setup.python != sys.executable:
-        _check_python(setup)
-    if setup.sandbox:
-        require_sandbox(setup)
+def check_machine(runner: LocalRunner) -> None:
+    """Call before anything is written. Each worker proves itself again, but by then a batch has begun."""
+    if runner.setup.python != sys.executable:
+        _check_python(runner.setup)
+    with suppress(NoRoom):  # Then no runner passes its proof, and each notebook is `failed` with that cause.
+        if problem := _failed_proof(runner) if runner.setup.sandbox else "":
+            raise NotConfined(problem)
 
 
 def _check_python(setup: Setup) -> None:
@@ -43,10 +49,3 @@ def _check_python(setup: Setup) -> None:
     if tried.returncode:
         cause = tried.stderr.strip().rpartition("\n")[2]
         raise InputError(f"{setup.python}: cannot run notebooks ({cause}). It needs numpy, pandas and ipython.")
-
-
-def require_sandbox(setup: Setup) -> None:
-    """Call before anything is written. Each runner proves itself again, but by then a batch has begun."""
-    with suppress(NoRoom):  # Then no runner passes its proof, and each notebook is `failed` with that cause.
-        if problem := try_sandbox(setup):
-            raise NotConfined(problem)

@@ -25,7 +25,7 @@ from grader.results.records import Index
 from grader.run.child.libraries import wanted_by
 from grader.run.job import Job, Run, RunnerError
 from grader.run.local import LocalRunner
-from grader.run.support import require_sandbox
+from grader.run.support import check_machine
 
 MOST_SURVEYED = 25  # Notebooks, of which most will still have the questions that a person marks.
 
@@ -148,9 +148,8 @@ def _run(job: Job, options: Options) -> Run:
 
             with ClusterRunner(options.scheduler, options.setup) as cluster:
                 return cluster.run(job)
-        if options.setup.sandbox:
-            require_sandbox(options.setup)
         with LocalRunner(options.setup) as runner:
+            check_machine(runner)
             return runner.run(job)
     except RunnerError as error:
         raise InputError(str(error)) from error
