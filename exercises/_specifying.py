@@ -1,5 +1,6 @@
 """What draws share when they choose a student's model."""
 
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -18,7 +19,8 @@ def estimable(sample: Callable[[], Givens], spare_row: bool = False) -> Givens:
     for _ in range(MOST_TRIES):
         givens = sample()
         equation = givens["story"]["equation"]
-        design = ols(equation, givens["data"]).model.exog
+        with warnings.catch_warnings(action="ignore"):  # About the rank, which is checked here.
+            design = ols(equation, givens["data"]).model.exog
         design = design / np.maximum(np.abs(design).max(axis=0), 1e-300)  # So that units do not decide the rank.
         rows, terms = design.shape
         if rows > terms + 2 and np.linalg.matrix_rank(design) == terms:
