@@ -15,7 +15,7 @@ def course(tmp_path_factory):
     return root
 
 
-@pytest.mark.parametrize("week", range(1, 10))
+@pytest.mark.parametrize("week", range(1, 13))
 def test_a_week_generates_at_its_stated_length_and_its_answers_are_right(course, week):
     name = f"week{week:02}"
     generation = Generation(course / f"{name}.toml", [Student("s1", "")], course / name, "test")
