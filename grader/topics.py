@@ -1,4 +1,4 @@
-"""The topics and titles under which exercises are listed."""
+"""The topics by which exercises are listed."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -22,11 +22,6 @@ TOPICS = (
 )
 NO_TOPIC = "Other"
 _USUAL = {topic.casefold(): topic for topic in (*TOPICS, NO_TOPIC)}
-
-
-def title_from(name: str) -> str:
-    """For an exercise that states none."""
-    return name.replace("-", " ").capitalize()
 
 
 def by_topic(items: Iterable[T], topic_of: Callable[[T], str]) -> dict[str, list[T]]:

@@ -9,10 +9,11 @@ from pathlib import Path
 import click
 
 from grader.cli.common import NEW_FILE, count, course_option, jobs_option
+from grader.core.titles import title_from
 from grader.course import bank
 from grader.errors import InputError
 from grader.paths import BUILTIN
-from grader.topics import by_topic, title_from
+from grader.topics import by_topic
 
 
 @click.command("list")

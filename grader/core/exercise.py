@@ -13,8 +13,8 @@ from grader.core.kinds.by_value import ByValue
 from grader.core.kinds.kind import Asked
 from grader.core.rule import Formula, Origin, Passage, Rule
 from grader.core.step import Step
+from grader.core.titles import title_from
 from grader.core.tolerance import Precision, Valid
-from grader.topics import title_from
 
 _IN_PER_CENT = re.compile(r"per ?cent|\bin %|_pct\b")
 
