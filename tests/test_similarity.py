@@ -8,7 +8,7 @@ from benchmarks.worked import WITH_PLOTS
 from grader.results.evidence import read_evidence
 from grader.results.finding import PartResult
 from grader.results.folder import GradedFolder
-from grader.results.passages import passages
+from grader.results.passages import Passage, passages, words_of
 from grader.results.result import Result
 from grader.results.similarity import find_groups
 from tests.course import Course, code_cell
@@ -84,6 +84,10 @@ def test_code_is_found_under_other_names_and_without_its_comments():
     renamed = HELPER.replace("tally", "acc").replace("centred", "dev").replace("# shift it so that", "# make sure")
     bare = "\n".join(line for line in HELPER.split("\n") if "#" not in line)
     assert flagged(20, "code", [HELPER, renamed, bare]) == [[0, 1, 2]]
+
+
+def test_a_functions_arguments_are_its_authors_own_names_also_beside_a_default():
+    assert words_of(Passage("code", "q1", "def slope(xs, tries=20, *more):")).names >= {"slope", "xs", "tries", "more"}
 
 
 def test_the_natural_lines_are_no_evidence_though_only_two_wrote_them():

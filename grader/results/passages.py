@@ -17,7 +17,7 @@ _COMMENT = re.compile(r"(?<!\S)#.*")
 # An import, or one line that sets or shows an answer: there are few ways to write either.
 _NATURAL_LINE = re.compile(r"^(?:import |from \S+ import |(?:print\()?q\d+_\w+ *(?:=|\)?$))[^#\n]*", re.MULTILINE)
 _NAMING = re.compile(
-    r"\b(?:for|def|lambda) ([\w, (]{1,200}?)(?: in\b|[):])|^[ \t]*+([\w, ]{1,200}+)=(?!=)", re.MULTILINE
+    r"\b(?:for|def|lambda) ([\w, (=.*]{1,200}?)(?: in\b|[):])|^[ \t]*+([\w, ]{1,200}+)=(?!=)", re.MULTILINE
 )
 _ISSUED_NAME = re.compile(r"q\d+_")
 
