@@ -141,7 +141,7 @@ def test_two_markers_mark_a_class_by_keyboard_through_a_reload_and_a_killed_desk
 
 @pytest.fixture
 def troubled(tmp_path):
-    late = '# Agreed with the office.\n[late]\ndue = "2027-03-01 23:59"\ntimezone = "UTC"\npercent_per_day = 10'
+    late = '[late]\ndue = "2027-03-01 23:59"\ntimezone = "UTC"\npercent_per_day = 10'
     course = spread_course(tmp_path, settings=late)
     names = {"held": "Zoë Held", "lost": "Lost File", "pdf": "Wrong Format", "late": "Late Comer", "away": SCRIPT}
     write_rows(tmp_path / "roster.csv", [["id", "name"], *names.items(), ["hostile", "Hostile"]])
@@ -177,13 +177,16 @@ def test_all_that_stands_before_the_export_is_settled_from_one_list(troubled, op
 
         assert "Needs absent (q1_mean)" in entry("Zoë Held").inner_text()
         entry("Zoë Held").get_by_text("Release at 4").click()
+        entry("Untitled3").get_by_role("link").click()
+        page.get_by_text("q1_variance =").wait_for()
+        page.go_back()
         entry("Untitled3").get_by_role("combobox").fill("file lost")
         entry("Untitled3").get_by_text("Assign").click()
         entry("Wrong Format").locator("[type=file]").set_input_files(root / "again.ipynb")
         entry("Wrong Format").get_by_text("Upload").click()
         entry("Late Comer").locator("[type=datetime-local]").fill("2027-03-02T23:59")
         entry("Late Comer").get_by_text("Extend").click()
-        entry("away").get_by_role("textbox").fill("0")
+        entry("away").get_by_role("spinbutton").fill("0")
         entry("away").get_by_text("Set total").click()
         entry("marks-x.csv").get_by_text("Give the mark").click()
         page.get_by_label("Score for q1_meaning").fill("0.5")
@@ -199,7 +202,31 @@ def test_all_that_stands_before_the_export_is_settled_from_one_list(troubled, op
         page.get_by_text("Back to the to-do list").click()
         assert "6 of 6 scores are final" in page.inner_text("main")
     assert exported(troubled) == {"held": 4, "lost": 8, "pdf": 7, "late": 7, "away": 0, "hostile": 8.5}
-    assert "# Agreed with the office." in (root / "hw1.toml").read_text()
+
+
+def test_keys_that_are_typed_ahead_or_in_vain_mark_no_other_paper(tmp_path, open_page):
+    course = spread_course(tmp_path, ["s0", "s1", "s2", "s3"]).generate()
+    for number in range(4):
+        course.submit(f"s{number}", course.notebook(f"s{number}", q1_meaning=f"I am number {number}."))
+    course.grade()
+    with Desk(tmp_path, "Anna") as desk:
+        page = open_page(desk, "mark/part?question=q1&part=meaning")
+        first = shown_number(page)
+        slow = "(...all) => new Promise((go) => setTimeout(go, 150)).then(() => real(...all))"
+        page.evaluate(f"() => {{ const real = fetch; window.fetch = {slow}; }}")
+        page.keyboard.type("1ns1.5\nnc1 good sign\ns25\nn")
+        page.locator("#position", has_text="4 of 4").wait_for()
+        assert "25 is not between 0 and 2" in page.inner_text("#trouble")
+        last = shown_number(page)
+        desk.kill()
+        page.keyboard.type("2n")
+        page.get_by_text("cannot move on").wait_for()
+        page.keyboard.type("3n1")
+        desk.start()
+        page.get_by_text("3 of 4 marked").wait_for()
+    scores = exported(course)
+    assert (scores.pop(f"s{first}"), scores.pop(f"s{last}"), *scores.values()) == (10, 9, 9.5)
+    assert sum("1 good sign" in course.feedback(f"s{number}") for number in range(4)) == 1
 
 
 def test_nothing_in_a_submission_runs_every_page_is_accessible_and_strangers_are_refused(troubled, open_page):

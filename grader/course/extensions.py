@@ -1,30 +1,32 @@
-"""Writing an extension into the assignment file, with its comments and layout kept."""
+"""Extensions that were given at the desk. Each marker has a table of them, so that Git merges theirs."""
 
+from collections.abc import Iterable, Iterator
+from datetime import datetime
 from pathlib import Path
-from typing import Any
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
+from msgspec.structs import replace
 
-from grader.course.assignment import MOST_BYTES
-from grader.errors import InputError
-from grader.files import read_text, write
+from grader.course.late import Late, in_its_zone
+from grader.tables import has_headings, read_table
 from grader.times import read_time
 
-
-def grant_extension(source: Path, student: str, until: str) -> None:
-    try:
-        read_time(until)
-        document = tomlkit.parse(read_text(source, MOST_BYTES))
-    except (ValueError, TOMLKitError) as error:
-        raise InputError(f"{source}: cannot take the extension: {error}") from error
-    late = document[_spelt(document, "late")]
-    assert isinstance(late, dict)
-    extensions = late.setdefault(_spelt(late, "extensions"), {})
-    extensions[_spelt(extensions, student)] = until
-    write(source, tomlkit.dumps(document))
+HEADER = ("student", "until")
 
 
-def _spelt(table: Any, key: str) -> str:
-    """As the file has it, since its keys ignore letter case."""
-    return next((each for each in table if each.strip().casefold() == key.casefold()), key)
+def with_granted(late: Late, files: Iterable[Path]) -> Late:
+    """Where a student has several, the latest counts."""
+    extensions = dict(late.extensions)
+    for student, until in (row for file in files for row in _read(file)):
+        until = in_its_zone(until, late.zone)
+        extensions[student] = max(until, extensions.get(student, until))
+    return replace(late, extensions=extensions)
+
+
+def _read(file: Path) -> Iterator[tuple[str, datetime]]:
+    table = read_table(file, has_headings(*([name] for name in HEADER)), f"the columns {','.join(HEADER)}")
+    student, until = map(table.column, HEADER)
+    for row in table.rows:
+        try:
+            yield row.get(student).casefold(), read_time(row.get(until))
+        except ValueError as error:
+            raise table.error(row, str(error)) from error

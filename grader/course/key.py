@@ -97,6 +97,7 @@ class Folder:
         self.columns = self.private / "data"  # Of real data, which students' keys point into.
         self.marks = self.private / "marks.csv"
         self.stated = self.private / "files.csv"
+        self.extensions = self.private / "extensions.csv"
         self.pickup_page = root / "pickup.html"
         self.moodle_handouts = root / "moodle-handouts.zip"
         self.handout_worksheet = self.private / "moodle-handouts.worksheet"  # A copy of the one that zip was made for.

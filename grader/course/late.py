@@ -54,8 +54,8 @@ def read_late(table: dict[str, Any], where: str) -> Late:
     elif late.due.tzinfo is None:
         raise InputError(f'{where}: needs a time zone, such as timezone = "America/Chicago".')
     zone = late.zone
-    late.due = _fixed(late.due, zone)
-    late.extensions = {who.strip().casefold(): _fixed(day, zone) for who, day in late.extensions.items()}
+    late.due = in_its_zone(late.due, zone)
+    late.extensions = {who.strip().casefold(): in_its_zone(day, zone) for who, day in late.extensions.items()}
     if len(late.extensions) < len(extensions):
         raise InputError(f"{where}: a student has two extensions, under ids that differ in letter case.")
     return late
@@ -83,6 +83,6 @@ def _zone_name(typed: str, where: str) -> str:
     raise InputError(f'{where}: timezone {typed!r} is not a name like "America/Chicago" or "UTC".')
 
 
-def _fixed(moment: datetime, zone: tzinfo) -> datetime:
+def in_its_zone(moment: datetime, zone: tzinfo) -> datetime:
     """With a plain offset, just as it comes back from the key."""
     return datetime.fromisoformat(moment.replace(tzinfo=moment.tzinfo or zone).isoformat())

@@ -15,12 +15,14 @@ from grader.core.exercise import Exercise
 from grader.core.variant import StoredVariant, Variant
 from grader.course import bank, rewording, shared_columns
 from grader.course.assignment import read_assignment, request_for
+from grader.course.extensions import with_granted
 from grader.course.key import FORMAT, Folder, Key, QuestionKey, StudentKey
 from grader.course.question import Question
 from grader.course.supplied import Supplied, read_supplied
 from grader.errors import InputError
 from grader.files import read_stored
 from grader.pools import full_name, total_of
+from grader.tables import tables_like
 
 
 class Sheet:
@@ -51,6 +53,8 @@ class Sheet:
             )
         else:
             sheet.notices.append(f"{source} no longer has the issued questions, so the key's copy of it is used.")
+        if late := key.assignment.late:
+            key.assignment.late = with_granted(late, tables_like(folder.extensions))
         return sheet
 
     def __reduce__(self) -> tuple[type, tuple[Folder, Key, Path]]:

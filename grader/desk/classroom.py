@@ -8,7 +8,9 @@ from grader.course.question import Question
 from grader.errors import InputError
 from grader.grading.marks_of import decisions_of, store_of
 from grader.grading.plan import GradingPlan
-from grader.intake.collect import Collection, Inbox
+from grader.intake.collect import Collection, Inbox, Unmatched
+from grader.intake.entries import Reader
+from grader.intake.notebook import Unreadable
 from grader.people import Student, name_words
 from grader.results.finding import Finding, short_digest
 from grader.results.folder import GradedFolder
@@ -16,7 +18,7 @@ from grader.results.marks import Mark, Place, work_code
 from grader.results.records import FORMAT, Entry
 from grader.results.result import Result
 from grader.results.scoring import score
-from grader.results.store import stamp
+from grader.results.store import sibling, stamp
 from grader.tables import fold, tables_like
 
 
@@ -86,6 +88,18 @@ class Classroom:
     def collection(self) -> Collection:
         return self.plan.collect(Inbox(self.folder.inbox), self.index.inherited)
 
+    @cached_property
+    def unmatched(self) -> list[Unmatched]:
+        """An upload is named in a table before a grading has taken it in."""
+        return [each for each in self.collection.unmatched if not each.file.startswith(f"{self.plan.uploads.name}/")]
+
+    def unmatched_file(self, name: str) -> bytes:
+        """Raises Unreadable, also for one that lies inside a student's zip."""
+        for kept in (kept for listing in Inbox(self.folder.inbox).listings() for kept in listing.files):
+            if name in (kept.entry.name, kept.place) and not kept.version.ended:
+                return Reader().read(kept.entry)
+        raise Unreadable("This file lies inside a zip, and cannot be shown here.")
+
     def _questions(self, student: str) -> dict[str, Question]:
         marker = self.plan.marker(student, self.entries[student].finding.variant)
         return {question.name: question for question in marker.questions}
@@ -108,4 +122,5 @@ class Watched:
         return self._room
 
     def _files(self, plan: GradingPlan) -> list[Path]:
-        return [*plan.sources, self.folder.index_file, *tables_like(plan.stated_file)]
+        tables = (*tables_like(plan.stated_file), *tables_like(sibling(plan.marks_file, "extensions")))
+        return [*plan.sources, self.folder.index_file, *tables]

@@ -30,9 +30,9 @@ class Commands:
     folder: Path  # Where the desk was started, from which the instructor's options name their files.
     last: Command | None = None
 
-    def grade(self, submissions: Path | None, solutions: bool) -> None:
+    def grade(self, solutions: bool) -> None:
         options = [*self.for_grade, *(["--solutions"] if solutions else [])]
-        self._start("grade", self.sheet, *([submissions] if submissions else []), "--out", self.graded, *options)
+        self._start("grade", self.sheet, "--out", self.graded, *options)
 
     def export(self, platform: str, gradebook: Path | None, column: str) -> None:
         options = [*([f"--gradebook={gradebook}"] if gradebook else []), *([f"--column={column}"] if column else [])]

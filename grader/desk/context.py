@@ -1,7 +1,6 @@
 """What every page of the desk has at hand."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from flask import current_app, g, url_for
@@ -19,11 +18,6 @@ class Desk:
     preferences: Preferences
     commands: Commands
 
-    @property
-    def uploads(self) -> Path:
-        """Replacements for files that could not be read."""
-        return self.watched.folder.root / "uploads"
-
 
 def desk() -> Desk:
     found: Desk = current_app.extensions["desk"]
@@ -37,9 +31,9 @@ def room() -> Classroom:
     return found
 
 
-def fragment(name: str, **context: Any) -> str:
+def fragment(name: str, /, **context: Any) -> str:
     return render(f"desk/{name}", None, url=url_for, desk=desk(), **context)
 
 
-def page(name: str, **context: Any) -> str:
+def page(name: str, /, **context: Any) -> str:
     return fragment(name, room=room(), **context)

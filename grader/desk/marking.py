@@ -18,6 +18,7 @@ from grader.pools import part_in
 from grader.results.finding import PartResult
 from grader.results.marks import ROUNDING, Place, is_outdated
 from grader.results.rubric import Item
+from grader.tables import cell_text
 
 pages = Blueprint("marking", __name__, url_prefix="/mark")
 
@@ -81,7 +82,7 @@ def paper() -> Response:
     assert student
     result, pictures = room().result(student), room().folder.pictures(student)
     html = fragment("paper.html", result=result, part=_part(place, student), pictures=pictures)
-    return jsonify(_state(place, student) | {"html": html, "work": room().work_of(student, place)})
+    return jsonify(_state(place, student) | {"html": html})
 
 
 @pages.get("/question")
@@ -102,7 +103,8 @@ def save() -> Response:
             for item in (item for item in rubric.values() if item.id not in stored):
                 room().store.set_item(desk().marker, item)
             stored = room().store.rubric()
-    items = [name for name in saved.items if name in stored]
+    # A typed score takes the place of the usual verdicts, which would contradict it.
+    items = [name for name in saved.items if name in stored and not (saved.score and stored[name].text in USUAL_ITEMS)]
     save_mark(student, place, saved.score, saved.comment, saved.work, saved.seen, items)
     return jsonify(_state(place, student))
 
@@ -170,14 +172,16 @@ def _state(place: Place, student: str) -> dict[str, Any]:
     mark = None if is_disputed else next((row for row in current if row.decides), next(iter(current), None))
     typed = None if mark is None or mark.is_sum or not mark.decides or part.status == "pending" else part.score
     others = ", ".join(sorted({row.file.name for row in rows} - {room().store.file_of(desk().marker).name}))
+    disputed = "; ".join(f"{row.word or cell_text(row.score)} in {row.file.name}" for row in rows if row.decides)
     notices = {
-        f"Markers disagree ({others}). Your mark will settle it.": is_disputed,
+        f"Markers disagree ({disputed}). Your mark will settle it.": is_disputed,
         "This answer has changed since it was marked.": len(current) < len(rows) and part.status == "pending",
         f"Marked in {others}.": others and current,
     }
     items = (item for item in _rubric(place).values() if item.points is not None)
     return {
         "paper": room().code_of(student),
+        "work": room().work_of(student, place),
         "title": room().students[student].name if desk().preferences.chosen.shows_names else "Paper",
         "position": f"{own.index(student) + 1} of {len(own)}" if student in own else "outside your share",
         "marked": _marked(place, own),

@@ -20,6 +20,7 @@ class Chosen(Struct):
     section: str = ""  # Empty for all.
     share: int = 1  # This marker's number, of so many `shares`.
     shares: int = 1
+    platform: str = ""  # Of the last export.
 
 
 class Preferences:

@@ -7,7 +7,7 @@ from flask import Blueprint, Response, abort, jsonify, redirect, request, send_f
 from werkzeug.datastructures import FileStorage
 from werkzeug.wrappers import Response as Redirect
 
-from grader.course.extensions import grant_extension
+from grader.course import extensions
 from grader.desk.context import desk, page, room
 from grader.desk.todo import REVIEWED, reviewed_in, todo_of
 from grader.errors import InputError
@@ -19,7 +19,8 @@ from grader.platforms import PLATFORMS
 from grader.results.evidence import read_evidence
 from grader.results.flags import FLAGS
 from grader.results.store import put_row, sibling, stamp
-from grader.tables import tables_like
+from grader.tables import has_headings, read_table, tables_like
+from grader.times import read_time
 
 pages = Blueprint("settling", __name__)
 
@@ -36,7 +37,7 @@ def todo() -> str:
         if classroom.rules.possible[place]
     }
     graded_at, reviewed = stamp(classroom.folder.index_file), reviewed_in(classroom.plan.marks_file)
-    uploaded = {file.parent.name for file in desk().uploads.glob("*/*") if stamp(file) > graded_at}
+    uploaded = {file.parent.name for file in classroom.plan.uploads.glob("*/*") if stamp(file) > graded_at}
     assigned = any(stamp(file) > graded_at for file in tables_like(classroom.plan.stated_file))
     evidence = read_evidence(classroom.folder)
     return page(
@@ -54,7 +55,7 @@ def todo() -> str:
 @pages.post("/assign")
 def assign() -> Redirect:
     file, typed = request.form["file"], request.form["student"].strip()
-    if file not in [each.file for each in room().collection.unmatched]:
+    if file not in [each.file for each in room().unmatched]:
         raise InputError(f"{file} is no longer among the files that match nobody.")
     student = NOBODY if "leave" in request.form else room().one_student(typed)
     put_row(sibling(room().plan.marks_file, "files", desk().marker), _STATED, (file, student, ""))
@@ -69,11 +70,11 @@ def upload() -> Redirect:
     except Unreadable as error:
         raise InputError(f"That file cannot be graded either. {error}") from error
     classroom = room()
-    file = desk().uploads / student / "replacement.ipynb"
+    file = classroom.plan.uploads / student / "replacement.ipynb"
     write(file, data)
     hand_in = classroom.entries[student].hand_in
     if hand_in and hand_in.submitted:  # The replacement is as early or late as what it replaces.
-        row = (file.relative_to(desk().uploads.parent).as_posix(), "", hand_in.submitted.isoformat())
+        row = (file.relative_to(classroom.plan.uploads.parent).as_posix(), "", hand_in.submitted.isoformat())
         put_row(sibling(classroom.plan.marks_file, "files", desk().marker), _STATED, row)
     return _back()
 
@@ -82,7 +83,14 @@ def upload() -> Redirect:
 def extend() -> Redirect:
     if not room().plan.late:
         raise InputError("This assignment has no due date.")
-    grant_extension(room().plan.sources[0], _student(), request.form["until"].replace("T", " "))
+    student, until = _student(), "" if "remove" in request.form else request.form["until"].replace("T", " ")
+    try:
+        row = (student, read_time(until).isoformat(" ", "minutes")) if until else None
+    except ValueError as error:
+        raise InputError(str(error)) from error
+    file = sibling(room().plan.marks_file, "extensions", desk().marker)
+    earlier = read_table(file, has_headings(extensions.HEADER), "student,until").rows if file.exists() else []
+    put_row(file, extensions.HEADER, row, [each.line for each in earlier if student in each.cells])
     return _back()
 
 
@@ -95,7 +103,7 @@ def mark_as_reviewed() -> Redirect:
 
 @pages.post("/grade")
 def grade() -> Redirect:
-    desk().commands.grade(desk().uploads if desk().uploads.is_dir() else None, "solutions" in request.form)
+    desk().commands.grade("solutions" in request.form)
     return redirect(url_for(".command"), 303)
 
 
@@ -103,6 +111,8 @@ def grade() -> Redirect:
 def export() -> Redirect:
     if (platform := request.form["platform"]) not in _WITH_GRADEBOOK:
         abort(400)
+    desk().preferences.chosen.platform = platform
+    desk().preferences.save()
     desk().commands.export(platform, _kept(request.files.get("gradebook")), request.form.get("column", "").strip())
     return redirect(url_for(".command"), 303)
 

@@ -7,6 +7,7 @@ from grader.desk.context import page, room
 from grader.desk.notebook_view import cells_to_show
 from grader.desk.saving import save_mark
 from grader.desk.todo import reasons_held
+from grader.errors import InputError
 from grader.intake.notebook import Unreadable, parse
 from grader.pools import part_in
 from grader.results.flags import FLAGS
@@ -37,6 +38,16 @@ def show() -> str:
     return page("student.html", result=result, cells=cells, flags=FLAGS, reasons=list(reasons_held(result)))
 
 
+@pages.get("/file")
+def file() -> str:
+    """One that matches nobody."""
+    try:
+        cells = cells_to_show(parse(room().unmatched_file(request.args["name"])))
+    except Unreadable as error:
+        raise InputError(str(error)) from error
+    return page("file.html", name=request.args["name"], cells=cells)
+
+
 @pages.get("/student/question")
 def question() -> str:
     student = request.args["id"] if request.args["id"] in room().students else abort(404)
@@ -52,6 +63,7 @@ def decide() -> Redirect:
     if form["student"] not in room().students or (place[0] and place not in room().plan.possible):
         abort(404)
     score = "release" if "release" in form else form.get("score", "")
+    items = [] if score.strip() else form.get("items", "").split()  # Their texts may contradict the new score.
     save_mark(
         form["student"],
         place,
@@ -59,7 +71,7 @@ def decide() -> Redirect:
         form.get("comment", ""),
         form["work"],
         form.get("seen", "").split(),
-        form.get("items", "").split(),
+        items,
     )
     back = request.referrer or url_for("settling.todo")
     return redirect(back + (f"#{place[0]}_{part_in(place[1])}" if place[0] else ""), 303)

@@ -107,6 +107,8 @@ class Batch:
         self.takes_solutions_out = self.index.solutions and not options.solutions
         with folder.starting_again() if options.fresh else nullcontext(folder) as before:
             inbox = Inbox(folder.inbox)
+            if plan.uploads.is_dir():
+                inbox.add(plan.uploads)
             if download:
                 inbox.add(download, options.worksheet)
             self.collection = plan.collect(inbox, self.index.inherited)

@@ -22,6 +22,7 @@ from grader.paths import BUILTIN, CODE_FOLDERS
 from grader.pools import ExerciseOf, no_pools, part_in
 from grader.results.finding import Finding
 from grader.results.pictures import Pictures
+from grader.results.store import sibling
 from grader.run.job import Job, Run
 
 
@@ -59,6 +60,11 @@ class GradingPlan:
     unscaled: Sequence[tuple[str, str]] = ()  # Parts that count as they are, where the total scales the others.
     keeps_notebook: bool = False  # Whether the notebook's own file is among those that `job` is given.
     _digests: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def uploads(self) -> Path:
+        """Notebooks that were given at the desk. They lie with the marks, so that every copy of the course has them."""
+        return sibling(self.marks_file, "uploads").with_suffix("")
 
     def marker(self, student: str, variant: str = "") -> Marker:
         raise NotImplementedError

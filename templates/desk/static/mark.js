@@ -27,17 +27,31 @@ async function ask(path, query, body) {
   return response.json();
 }
 
-// Keys act in the order of typing. After a step that fails, those typed ahead were meant for another paper.
+// Requests go one at a time. Keys that are typed while a paper is on its way wait, and then act as they were typed.
 let queue = Promise.resolve();
-let failures = 0;
+let stepsUnderWay = 0;
+let typedAhead = [];
+let isStranded = false; // A step to another paper has failed, so further marks may be meant for that one.
+
 function act(action) {
-  const failuresBefore = failures;
-  queue = queue.then(() => failures === failuresBefore && action()).catch((error) => {
-    failures += 1;
+  queue = queue.then(action).catch((error) => {
+    typedAhead = [];
     $("trouble").textContent = error instanceof Refused ? error.message
-      : "The desk does not answer. Your changes are kept here, and are saved when you start it again.";
+      : "The desk does not answer. Start it again: this paper's mark is kept until then, but you cannot move on.";
   });
 }
+
+const step = (action) => () => {
+  stepsUnderWay += 1;
+  act(() => action().catch((error) => {
+    isStranded = !(error instanceof Refused);
+    throw error;
+  }));
+  queue = queue.then(() => {
+    stepsUnderWay -= 1;
+    while (typedAhead.length && !stepsUnderWay) press(typedAhead.shift(), true);
+  });
+};
 
 async function send() {
   for (const [paper, change] of Object.entries(unsent.get())) {
@@ -45,19 +59,23 @@ async function send() {
       const { [paper]: now, ...others } = unsent.get();
       if (JSON.stringify(now) === JSON.stringify(change)) unsent.set(others);
     };
-    try {
-      const saved = await ask("paper", {}, change);
-      forget();
-      if (state?.paper === paper && !unsent.get()[paper]) show({ ...state, ...saved });
-    } catch (error) {
+    const saved = await ask("paper", {}, change).catch((error) => {
       if (error instanceof Refused) forget();
       throw error;
-    }
+    });
+    forget();
     $("trouble").textContent = "";
+    if (state?.paper !== paper || unsent.get()[paper]) continue;
+    // Another notebook has been graded meanwhile, and the mark was for the old one.
+    if (saved.work !== state.work) await go("here");
+    else show({ ...state, ...saved });
   }
   showWhetherSaved();
 }
-setInterval(() => Object.keys(unsent.get()).length && act(send), 1000);
+setInterval(() => {
+  if (isStranded && !stepsUnderWay) step(() => go("here"))();
+  else if (Object.keys(unsent.get()).length) act(send);
+}, 1000);
 
 function keep(changes) {
   state = { ...state, ...changes };
@@ -71,12 +89,16 @@ function remember(step) {
   undoable.set([...undoable.get(), step ?? { paper, mark: { items, score, comment } }].slice(-200));
 }
 
-async function go(where, paper = state?.paper) {
+async function go(where, paper = state?.paper ?? location.hash.slice(1)) {
   await send();
   const next = await ask("paper", { go: where, paper });
-  $("trouble").textContent = "";
+  if (isStranded) $("trouble").textContent = "";
+  isStranded = false;
   $("paper").innerHTML = next.html;
-  if (next.paper !== state?.paper) showQuestion(next.paper);
+  if (next.paper !== state?.paper) {
+    showQuestion(next.paper);
+    scrollTo(0, 0);
+  }
   show(next, true);
   history.replaceState(null, "", `#${next.paper}`);
 }
@@ -112,7 +134,7 @@ function lineOf(item, index) {
   const [key, box, points, text, edit] = line.querySelectorAll("kbd, input, b, span, button");
   key.textContent = index < 9 ? index + 1 : "·";
   box.checked = state.items.includes(item.id);
-  box.onchange = () => act(() => toggle(item));
+  box.onchange = () => (stepsUnderWay || isStranded ? show(state) : toggle(item));
   points.textContent = item.points > 0 ? `+${item.points}` : String(item.points).replace("-", "−");
   text.textContent = item.text;
   edit.ariaLabel = `Edit ${item.text}`;
@@ -125,7 +147,7 @@ function toggle(item) {
   const rivals = state.rubric.filter((other) => other.id === item.id || (other.alone && item.alone)).map((other) => other.id);
   const others = state.items.filter((id) => !rivals.includes(id));
   keep({ items: state.items.includes(item.id) ? others : [...others, item.id], score: "" });
-  return send();
+  act(send);
 }
 
 function openItem(item) {
@@ -142,7 +164,7 @@ function saveItem(points) {
   const edit = { id: editing, text: $("item").elements.text.value, points };
   $("item").hidden = true;
   document.activeElement.blur();
-  act(async () => {
+  step(async () => {
     const before = state.rubric.find((item) => item.id === edit.id);
     const { id } = await ask("item", {}, edit).catch((error) => {
       $("item").hidden = false;
@@ -150,8 +172,8 @@ function saveItem(points) {
     });
     if (before) remember({ item: { id, text: before.text, points: String(before.points) } });
     await go("here");
-    if (!before) await toggle({ id });
-  });
+    if (!before) toggle({ id });
+  })();
 }
 
 async function undo() {
@@ -170,65 +192,72 @@ $("item").onsubmit = (event) => {
   saveItem($("item").elements.points.value);
 };
 $("delete").onclick = () => saveItem("");
+let beforeTyping = null; // The mark as it was before the first letter in a field.
 for (const name of ["score", "comment"]) {
-  let isUntouched;
-  $(name).onfocus = () => (isUntouched = true);
+  $(name).addEventListener("blur", () => (beforeTyping = null));
   $(name).oninput = () => {
-    if (isUntouched) remember();
-    isUntouched = false;
-    if (name === "score" && /^[.,]$/.test($(name).value)) return; // The start of .5
-    keep({ [name]: $(name).value });
-    act(send);
+    if (!beforeTyping) remember();
+    beforeTyping ??= { items: state.items, score: state.score };
+    const typed = $(name).value;
+    const number = Number(typed.replace(",", ".").replace(/^\./, "0."));
+    const most = Number($("score").dataset.most);
+    // Each digit is saved as it comes, so a 25 that is too high must not leave its 2 behind.
+    const isRefused = name === "score" && !(number >= 0 && number <= most);
+    keep(isRefused ? beforeTyping : { [name]: name === "score" && typed.trim() ? String(number) : typed });
+    act(async () => {
+      await send();
+      if (isRefused) $("trouble").textContent = `${typed} is not between 0 and ${most}, so that mark was left as it was.`;
+    });
   };
 }
 
-// What is typed next belongs in a field, so these cannot wait in the queue, nor act while a paper is on its way.
-let stepsUnderWay = 0;
-const step = (action) => () => {
-  stepsUnderWay += 1;
-  act(action);
-  queue = queue.then(() => (stepsUnderWay -= 1));
-};
-let awaitsField = false; // Letters that are meant for it must not act as keys meanwhile.
-const whenStill = (action) => () => {
-  if (!stepsUnderWay) return action();
-  awaitsField = true;
-  act(action);
-  queue = queue.then(() => (awaitsField = false));
-};
 const KEYS = {
   n: step(() => go("unmarked")),
   ArrowRight: step(() => go("next")),
   ArrowLeft: step(() => go("previous")),
   u: step(undo),
-  c: whenStill(() => $("comment").focus()),
-  s: whenStill(() => $("score").select()),
-  a: whenStill(() => openItem()),
+  c: () => $("comment").focus(),
+  s: () => ($("score").focus(), $("score").select()),
+  a: () => openItem(),
   e: () => (awaitsItemNumber = true),
 };
 for (const button of document.querySelectorAll("[data-key]")) button.onclick = KEYS[button.dataset.key];
 
-document.onkeydown = (event) => {
-  const field = event.target.closest("textarea, input:not([type=checkbox])");
+// Returns whether the key was taken. One that `waited` is past the browser's own handling.
+function press({ key, code, shiftKey }, waited) {
+  const field = document.activeElement.closest("textarea, input:not([type=checkbox])");
   if (field) {
-    const isDone = event.key === "Enter" && !event.shiftKey && !field.form;
-    if (event.key === "Escape" || isDone) {
-      event.preventDefault();
+    if (key === "Escape" || (key === "Enter" && !shiftKey && !field.form)) {
       field.blur();
       $("item").hidden = true;
+      return true;
     }
-    return;
+    if (waited) typeInto(field, key);
+    return false;
   }
-  if (awaitsField || event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
   // By its place too, since on some keyboards a digit needs Shift.
-  const number = Number(/^[1-9]$/.test(event.key) ? event.key : /^Digit([1-9])$/.exec(event.code)?.[1]);
-  const edits = awaitsItemNumber;
+  const number = Number(/^[1-9]$/.test(key) ? key : /^Digit([1-9])$/.exec(code)?.[1]);
+  const [item, edits] = [state?.rubric[number - 1], awaitsItemNumber];
   awaitsItemNumber = false;
-  if (number && edits) state.rubric[number - 1] && openItem(state.rubric[number - 1]);
-  else if (number) act(() => state.rubric[number - 1] && toggle(state.rubric[number - 1]));
-  else if (KEYS[event.key]) KEYS[event.key]();
-  else return;
-  event.preventDefault();
+  if (isStranded) return false;
+  if (item) (edits ? openItem : toggle)(item);
+  else KEYS[key]?.();
+  return Boolean(item || KEYS[key]);
+}
+
+function typeInto(field, key) {
+  if (key === "Tab") field.nextElementSibling?.focus();
+  else if (key === "Enter" && field.form) field.form.requestSubmit();
+  else if (key === "Backspace") field.setRangeText("", Math.max(field.selectionEnd - 1, 0), field.selectionEnd, "end");
+  else if ([...key].length === 1) field.setRangeText(key, field.selectionStart, field.selectionEnd, "end");
+  field.dispatchEvent(new Event("input"));
+}
+
+document.onkeydown = (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift" || /^F\d/.test(event.key)) return;
+  const waits = stepsUnderWay > 0 && !isStranded;
+  if (waits) typedAhead.push(event);
+  if (waits || press(event, false)) event.preventDefault();
 };
 
-step(() => go("here", location.hash.slice(1)))();
+step(() => go("here"))();
