@@ -55,7 +55,7 @@ INSTRUMENTS = [
     Claim("precision", "The IV estimate usually has a ___ standard error than the OLS estimate.", "larger", "smaller",
           "It uses only the part of the regressor's variation that comes from the instrument."),
     Claim("by_hand", "If you run the two stages as two OLS regressions, the second gives the right ___.", "slope",
-          "standard error", "Its residuals come from the fitted regressor. They must come from the actual one."),
+          "standard error", "Its standard error is wrong, because its residuals use the fitted regressor."),
     Claim("small_flaw", "A small direct effect of the instrument causes more bias when the first stage is ___.", "weak",
           "strong", "The direct effect is divided by the first-stage slope."),
     Claim("reduced", "With a valid instrument, the reduced form estimates the effect of the ___ on the outcome.",

@@ -70,7 +70,7 @@ CONDITIONS = [
            "The instrument would tell us nothing about the value of the regressor."),
     Option("exclusion", "The instrument would affect $y$ by another path.", "$z$ would act on $y$ directly.",
            "The instrument would itself change the outcome, and not only through $x$."),
-    Option("independence", "The instrument would share a cause with $y$.", "$z$ would not be as if random.",
+    Option("independence", "The instrument would share a cause with $y$.", "$z$ and $y$ would share a cause.",
            "The instrument would depend on something else that also affects the outcome."),
     Option("none", "The instrument would not be harmed by this.", "$z$ could still be valid.",
            "This would be a problem for OLS, but it would not be one for the instrument."),

@@ -80,7 +80,7 @@ def b_two_way(two_way_fit: Any, focus: str) -> Any:
 @exercise.ask(valid=(0, None), printed=3)
 def se(two_way_fit: Any, focus: str) -> Any:
     """The standard error of that last coefficient, clustered by unit. Programs differ in their corrections for degrees
-    of freedom. The default of statsmodels is right, and so is that of linearmodels.
+    of freedom. The clustered errors of statsmodels and of linearmodels are both right.
     ---
     A unit's errors may be related over time, so its rows cannot be counted as independent.
     """
@@ -94,8 +94,8 @@ exercise.require(lambda se, story: story["real"] or not 0.99 < se < 1.12)  # Or 
 
 @exercise.ask()
 def change(b_two_way: float, story: Words) -> Any:
-    """In one unit, {{ story.focus|code }} rises by {{ story.rise|string }} and nothing else changes. What change in
-    {{ story.y|code }} does the model with both effects predict?
+    """For one {{ story.unit|code }}, {{ story.focus|code }} rises by {{ story.rise|string }} and nothing else changes.
+    What change in {{ story.y|code }} does the model with both effects predict?
     ---
     This is the effect of {{ story.focus|code }} only if no other cause changes with it inside units.
     """

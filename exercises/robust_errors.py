@@ -29,6 +29,7 @@ def study(rng: Generator, n: Size = None, csv: Columns | None = None, y: Names =
 exercise = Exercise("robust-errors", title="Robust standard errors", topic="Diagnostics", draw=study, show_code=True)
 exercise.step("equation", lambda story: formula(story["y"], story["x"]))
 exercise.step("focus", lambda story: term(story["focus"]))
+exercise.step("regressors", lambda story: len(story["x"]), exact=True)
 usual = exercise.use(Model, "usual", formula="equation", worked=False)
 robust = exercise.use(Model, formula="equation", robust=True, worked=False)
 exercise.require(lambda bp_p, story: abs(bp_p / story["level"] - 1) > 0.15)
@@ -109,14 +110,14 @@ def original_form(auxiliary: Any) -> Any:
 
 
 @exercise.ask(PValue())
-def bp_p(bp: float, story: Words) -> Any:
+def bp_p(bp: float, regressors: int) -> Any:
     r"""Its $p$-value, from the $\chi^2$ distribution.
     ---
     There is one degree of freedom for each regressor. The intercept does not count.
     """
     from scipy import stats
 
-    return stats.chi2.sf(bp, len(story["x"]))
+    return stats.chi2.sf(bp, regressors)
 
 
 bp_p.slip("f_form", lambda auxiliary: auxiliary.f_pvalue, once=True)
