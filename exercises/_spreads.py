@@ -10,7 +10,7 @@ from grader import Dataset, Simulation
 
 def _errors(rng: Generator, size: Any, spread: float) -> tuple[Any, bool]:
     """In some samples they grow with `size`, and in others they do not, so that the test has either answer."""
-    grows = one_of(rng, [True, True, True, False, False])
+    grows = one_of(rng, [True, False, False])
     return noise(rng, spread, len(size)) * (size / size.mean()) ** (1.1 * grows), grows
 
 
