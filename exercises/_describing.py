@@ -24,7 +24,7 @@ CLAIMS = [
     Claim("shift", "If 5 is added to every value, the standard deviation ___.", "stays the same", "rises by 5",
           "The mean rises by 5 too, so no distance from the mean changes."),
     Claim("scale", "If every value is doubled, the ___ is doubled.", "standard deviation", "variance",
-          "Each distance from the mean doubles. So the standard deviation doubles, and the variance is times 4."),
+          "Each distance from the mean doubles. So does the standard deviation. The variance is multiplied by 4."),
     Claim("z_units", "If every value is doubled, each $z$-score ___.", "stays the same", "is doubled too",
           "The distance from the mean and the standard deviation both double, so their ratio does not change."),
     Claim("skew", "With a long tail of large values, the mean is usually ___ the median.", "above", "below",

@@ -20,9 +20,14 @@ def area(z: float, side: str) -> float:
     return on_side(ndtr(z), side)
 
 
+def for_table(z: float) -> float:
+    """A printed table has z to two places. A tie is rounded away from zero."""
+    return round(z * (1 + 1e-9), 2)
+
+
 def in_table(z: float) -> float:
-    """A printed table has z to two places, and the area below it to four. A tie is rounded away from zero."""
-    return round(float(ndtr(round(z * (1 + 1e-9), 2))), 4)
+    """The area below z, to a printed table's four places."""
+    return round(float(ndtr(for_table(z))), 4)
 
 
 area.shortcut("printed_table", lambda z, side: on_side(in_table(z), side))

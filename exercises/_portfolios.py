@@ -9,7 +9,7 @@ STORIES: list[Words] = [
      "mix": "An investor divides her money between the funds. Her return is"},
     {"intro": "$X$ and $Y$ are next year's profits from wheat and from beans, in hundreds of euros per hectare.",
      "levels": [(-4, 1), (3, 8), (10, 18)], "mix": "A farmer divides his land between them. His profit per hectare is"},
-    {"intro": "$X$ and $Y$ are tomorrow's output of a wind farm and of a dam, in per cent of the most possible.",
+    {"intro": "$X$ and $Y$ are tomorrow's output of a wind farm and of a dam, in per cent of full power.",
      "levels": [(5, 15), (25, 40), (50, 80)], "mix": "One company owns both, and their sizes differ. Its output is"},
 ]  # fmt: skip
 

@@ -117,7 +117,7 @@ expected.slip(
     lambda observed: 0 * observed + observed.to_numpy().mean(),
     "Independence does not make the cells equal. Use the totals of the rows and the columns.",
 )
-df.slip("cells_counted", lambda observed: observed.size - 1, "The totals of the rows and columns fix more cells.")
+df.slip("cells_counted", lambda observed: observed.size - 1, "You counted the cells. Use (rows − 1) × (columns − 1).")
 df.slip("cells_counted", lambda observed: observed.size)
 df.slip("observations_counted", lambda data: len(data) - 1, "Here they come from the table's shape, and not from $n$.")
 p.slip("lower_tail", lambda p: 1 - p, "This is the area below the statistic. Large values count against $H_0$.")

@@ -24,9 +24,9 @@ def a_table_and_a_test(rng: Generator) -> Givens:
     {{ test.clear }}, {{ 100 * false_alarm_rate }}% {{ test.alarm }} too.
     """
     story = one_of(rng, TABLES)
-    # Rows in proportion make the events independent. Half of the tables are then moved away from that.
+    # Rows in proportion make the events independent. About half of the issued tables are moved away from that.
     counts = np.outer(rng.choice(np.arange(3, 14), 2, replace=False), rng.choice(np.arange(5, 20), 3, replace=False))
-    if rng.random() < 0.5:
+    if rng.random() < 0.6:
         counts = np.round(counts * rng.uniform(0.5, 1.5, counts.shape)).astype(int)
     row, column = one_of(rng, list(story["rows"])), one_of(rng, list(story["columns"]))
     events = {"row": row, "column": column, "a": story["rows"][row], "b": story["columns"][column]}

@@ -50,7 +50,7 @@ def variance(mean_square: float, mean: float) -> float:
 
 Variable.step("sd", lambda variance: np.sqrt(variance))
 variance.route(lambda outcomes, marginal, mean: (outcomes - mean) ** 2 @ marginal)
-mean.slip("probabilities_ignored", lambda outcomes: outcomes.mean(), "The values are not equally likely. Weight them.")
+mean.slip("probabilities_ignored", lambda outcomes: outcomes.mean(), "Weight each value by its probability.")
 for divisor_less in (0, 1):
     variance.slip("probabilities_ignored", (lambda ddof: lambda outcomes: outcomes.var(ddof=ddof))(divisor_less))
 variance.slip("means_not_subtracted", lambda mean_square: mean_square, "You left out the term with the means.")

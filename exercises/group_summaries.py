@@ -113,7 +113,8 @@ def size_for_count(by_group: Any, data: Any, story: Words) -> Any:
 
 overall_mean.route(lambda by_group: (by_group["count"] * by_group["mean"]).sum() / by_group["count"].sum())
 overall_mean.slip("missing_as_zero", lambda data, story: data[story["y"]].fillna(0).mean(), once=True)
-overall_mean.slip("mean_of_means", lambda by_group: by_group["mean"].mean(), "Larger groups must count for more.")
+MEAN_OF_MEANS = "You took the plain average of the groups' means. A larger group must have more weight."
+overall_mean.slip("mean_of_means", lambda by_group: by_group["mean"].mean(), MEAN_OF_MEANS)
 share.slip(
     "missing_as_zero",
     lambda in_group, story: (in_group > story["limit"]).mean(),

@@ -1,5 +1,8 @@
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
+from scipy.special import stdtrit
 
 from exercises._claims import dealt, judged
 from exercises._inferring import INTERVALS
@@ -7,6 +10,7 @@ from exercises._means import Mean, t_near
 from exercises._measures import CLAIMED
 from exercises._samples import Givens, Words, check_size, measured, noise, one_of
 from grader import Exercise, Option, TrueFalse, TTest
+from solutions.arrays import Vector
 
 
 def a_claim_and_a_sample(rng: Generator, n: int = 12) -> Givens:
@@ -71,3 +75,9 @@ claim.ask(
 def statements(story: Words) -> dict[Option, bool]:
     """Is each statement about this interval and test true or false?"""
     return judged(story, INTERVALS)
+
+
+@test.interval.slip
+def usual_level(mean: float, se: float, x: Vector) -> Any:
+    """This is the 95% interval. Check the level that is asked for."""
+    return mean + np.array([-1, 1]) * stdtrit(len(x) - 1, 0.975) * se

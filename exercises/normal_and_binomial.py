@@ -5,7 +5,7 @@ from numpy.random import Generator
 from scipy.special import ndtr
 
 from exercises._measures import BINOMIAL, NORMAL
-from exercises._normal import Area, Quantile, in_table
+from exercises._normal import Area, Quantile, for_table, in_table
 from exercises._samples import Givens, Words, one_of
 from grader import Exercise
 from solutions.arrays import Vector
@@ -115,6 +115,7 @@ def sd_count(n: int, p: float) -> float:
     return float(np.sqrt(n * p * (1 - p)))
 
 
+z.shortcut("printed_table", lambda value, mean, sd: for_table((value - mean) / sd))
 p_between.shortcut("printed_table", lambda z_low, z_high: in_table(z_high) - in_table(z_low))
 # Binomial tables often have three places, and give either single or cumulative probabilities.
 p_exactly.shortcut("binomial_table", lambda pmf, k: pmf[k].round(3))
@@ -134,7 +135,8 @@ OTHER_TAIL = "You used the other side of the distribution. Draw it, and shade wh
 cutoff.slip("other_tail", lambda mean, sd, cut_z: mean - cut_z * sd, OTHER_TAIL)
 p_bound.slip("other_tail", lambda p_bound: 1 - p_bound, OTHER_TAIL)
 p_between.slip("lower_limit_ignored", lambda z_high: ndtr(z_high), "Take away the area below the lower limit.")
-p_exactly.slip("orders_not_counted", lambda p_exactly, n, k: p_exactly / comb(n, k), "Count all the possible orders.")
+ONE_ORDER = r"This is the probability of one order of the results. Multiply by the number of orders, $\binom{n}{k}$."
+p_exactly.slip("orders_not_counted", lambda p_exactly, n, k: p_exactly / comb(n, k), ONE_ORDER)
 p_exactly.slip("cumulative", lambda pmf, k: pmf[: k + 1].sum(), "This is `cdf`, which adds in the smaller counts too.")
 counted.slip(
     "boundary_misplaced",

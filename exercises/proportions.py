@@ -2,7 +2,7 @@ from typing import Any
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 
 from exercises._claims import dealt, judged
 from exercises._groups import YES_OR_NO, levels_of, with_two_groups
@@ -42,7 +42,7 @@ shares.step("members", lambda data, story: np.array([data[story["x"][0]] == g fo
 shares.step("sizes", lambda members: members.sum(axis=1), exact=True)
 shares.step("hits", lambda members, data, story: members[:, data[story["y"]] == story["event"]].sum(axis=1), exact=True)
 shares.step("se_1", lambda share_1, sizes: np.sqrt(share_1 * (1 - share_1) / sizes[0]))
-shares.use(Quantile, "critical", below=lambda story: 0.5 + story["confidence"] / 200)
+critical = shares.use(Quantile, "critical", below=lambda story: 0.5 + story["confidence"] / 200)
 shares.require(lambda story, p: p < 0.9 and (story["real"] or (0.001 < p < 0.3 and abs(p - 0.05) > 0.003)))
 shares.require(lambda p: not 0.005 < p < 0.01)  # There a table's doubled tail looks precise, but is 2% off.
 
@@ -85,7 +85,7 @@ def points(share_1: float, share_2: float) -> float:
 def relative_pct(share_1: float, share_2: float) -> float:
     r"""By how many per cent is $\hat p_1$ above $\hat p_2$? If it is below, give a negative number.
     ---
-    A change in per cent is measured against the starting value:
+    A difference in per cent is measured against the share that you compare with, $\hat p_2$:
     $100 \times ({{ share_1 }} - {{ share_2 }}) / {{ share_2 }} \approx {{ relative_pct|n(2) }}$ per cent."""
     return 100 * (share_1 - share_2) / share_2
 
@@ -132,10 +132,13 @@ p.slip("one_tail", lambda p: p / 2, "You used one tail. Here a difference in eit
 share_1.slip("share_of_all_rows", lambda hits, sizes: hits[0] / sizes.sum(), "Divide by the size of this group.")
 share_2.slip("share_of_all_rows", lambda hits, sizes: hits[1] / sizes.sum())
 interval.slip("one_standard_error", lambda share_1, se_1: share_1 + np.array([-1, 1]) * se_1, "Multiply by $z$ too.")
-MIXED = "You mixed up points and per cent. Points are a plain difference, and per cent is relative to a starting value."
+critical.z.slip("usual_level", lambda: ndtri(0.975), "This is the 95% interval. Check the level that is asked for.")
+MIXED = "You mixed up points and per cent. Points are a plain difference, and per cent is relative to $\\hat p_2$."
 points.slip("points_and_per_cent", lambda share_1, share_2: 100 * (share_1 / share_2 - 1), MIXED)
 relative_pct.slip("points_and_per_cent", lambda share_1, share_2: 100 * (share_1 - share_2))
-relative_pct.slip("wrong_base", lambda share_1, share_2: 100 * (1 - share_2 / share_1), r"Compare with $\hat p_2$.")
+WRONG_BASE = r"You divided by $\hat p_1$. Divide by $\hat p_2$, the share that you compare with."
+relative_pct.slip("wrong_base", lambda share_1, share_2: 100 * (1 - share_2 / share_1), WRONG_BASE)
+points.slip("factor_of_100", lambda share_1, share_2: share_1 - share_2, "Multiply by 100 to get percentage points.")
 pooled.slip("shares_averaged", lambda share_1, share_2: (share_1 + share_2) / 2, "Pool the rows, and not the shares.")
 
 

@@ -127,7 +127,7 @@ least_n.slip("n_for_root_n", lambda least_n: math.sqrt(least_n), r"You found $\s
 least_n.slip(
     "critical_value_dropped", lambda sigma, margin: (sigma / margin) ** 2, "The margin is 1.96 standard errors."
 )
-n_needed.slip("rounded_down", lambda least_n: math.floor(least_n), "This sample is just too small. Round up.")
+n_needed.slip("rounded_down", lambda least_n: math.floor(least_n), "This sample is a little too small. Round up.")
 bootstrap_se.slip("divided_by_count", lambda story: spread(story, ddof=0), "`np.std` needs `ddof=1` here.")
 bootstrap_se.slip("wrong_axis", lambda story: spread(story, axis=0), "Each resample is a row, and you used columns.")
 ROOT_AGAIN = "The spread of the resamples' results is the standard error already. Do not divide it again."

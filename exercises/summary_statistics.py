@@ -145,4 +145,6 @@ median.slip("not_sorted", lambda x: middle(x), "You took the middle of the list 
 new_median.slip("not_sorted", lambda x, outlier: middle([*x, outlier]))
 iqr.slip("full_range", lambda x: float(np.ptp(x)), "This is the range of all the values. Use the two quartiles.")
 z.slip("not_divided", lambda value, mean: value - mean, "Divide this distance by the standard deviation.")
-new_mean.slip("old_count", lambda mean, x, outlier: mean + outlier / len(x), "The sample has one more value now.")
+OLD_COUNT = "You divided by the old number of values. The sample has one more value now."
+new_mean.slip("old_count", lambda mean, x, outlier: mean + outlier / len(x), OLD_COUNT)
+quartiles.slip("shares_for_per_cent", lambda x: np.percentile(x, [0.25, 0.75]), "`np.percentile` needs 25, not 0.25.")

@@ -64,6 +64,44 @@ def test_a_remembered_normal_value_is_named_at_every_level():
         assert brief(variant, {"interval": interval})["interval"] == ("wrong", 0, "normal_for_t")
 
 
+def test_describe_gives_the_table_of_medians():
+    variants = (variant_of("group-summaries", seed) for seed in range(20))
+    variant = next(each for each in variants if each.value("story")["third"] == "median")
+    story = variant.value("story")
+    table = variant.value("data").groupby(story["x"][0])[story["y"]].describe()
+    assert refused(variant, {"by_group": table}) == {}
+
+
+def test_a_z_score_may_have_the_two_places_of_a_printed_table():
+    for variant in (variant_of("normal-and-binomial", seed) for seed in range(VARIANTS)):
+        z = round(variant.value("z") * (1 + 1e-9), 2)
+        area = stats.norm.cdf(z) if variant.value("story")["side"] == "below" else stats.norm.sf(z)
+        assert refused(variant, {"z": z, "p_tail": area}) == {}
+        assert "z" in refused(variant, {"z": z + 0.02})
+
+
+def test_a_librarys_default_level_and_a_share_for_points_are_named():
+    for variant in (variant_of("proportions", seed) for seed in range(VARIANTS)):
+        interval = variant.value("share_1") + np.array([-1.96, 1.96]) * variant.value("se_1")
+        named = {"points": ("wrong", 0, "factor_of_100")}
+        if variant.value("story")["confidence"] != 95:
+            named["interval"] = ("wrong", 0, "usual_level")
+        assert refused(variant, {"interval": interval, "points": variant.value("points") / 100}) == named
+
+
+def test_scipys_default_level_is_named():
+    for variant in (variant_of("mean-interval", seed) for seed in range(10)):
+        interval = list(stats.ttest_1samp(variant.value("x"), 0).confidence_interval())
+        named = {} if variant.value("level") == 0.05 else {"interval": ("wrong", 0, "usual_level")}
+        assert refused(variant, {"interval": interval}) == named
+
+
+def test_percentiles_of_a_quarter_of_one_per_cent_are_named():
+    variant = variant_of("summary-statistics")
+    verdicts = brief(variant, {"quartiles": np.percentile(variant.value("x"), [0.25, 0.75])})
+    assert verdicts["quartiles"] == ("wrong", 0, "shares_for_per_cent")
+
+
 def test_students_sleep_data_give_the_published_tests():
     """Student (1908), with the figures that R's `t.test` prints."""
     one = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0]

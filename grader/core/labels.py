@@ -12,6 +12,7 @@ USUAL_NAMES = {
     "coef": "coefs coefficient coefficients estimate estimates params parameter",
     "se": "bse stderr stderror stderrors standarderror standarderrors",
     "mean": "avg average",
+    "50%": "median",
     "std": "sd stdev stddev standarddeviation",
     "var": "variance",
     "count": "n size",
