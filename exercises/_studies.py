@@ -37,11 +37,11 @@ def _marks(rng: Generator, n: int) -> Simulated:
 
 
 def _harvests(rng: Generator, n: int) -> Simulated:
-    slope = rng.uniform(0, 12, n).round(1)
+    steepness = rng.uniform(0, 12, n).round(1)
     columns = {
-        "fertiliser": measured(130 - 3 * slope + noise(rng, 25, n), 0),
-        "rain": measured(38 + 0.6 * slope + noise(rng, 6, n), 0),
-        "slope": slope,
+        "fertiliser": measured(130 - 3 * steepness + noise(rng, 25, n), 0),
+        "rain": measured(38 + 0.6 * steepness + noise(rng, 6, n), 0),
+        "steepness": steepness,
     }
     crop, truth = _linear(rng, 30, columns, [(0.12, 0.22), (0.3, 0.6), (-1.1, -0.6)])
     return {"wheat": measured(crop + noise(rng, 6, n), 1), **columns}, truth
@@ -78,12 +78,12 @@ HARVESTS = Simulation(
     "A farming institute recorded one year's harvest on wheat fields across a country.",
     n=200,
     y="wheat",
-    x=["fertiliser", "rain", "slope"],
+    x=["fertiliser", "rain", "steepness"],
     labels={
         "wheat": "the harvest, in hundreds of kilograms per hectare",
         "fertiliser": "nitrogen fertiliser, in kilograms per hectare",
         "rain": "rain in the growing season, in centimetres",
-        "slope": "the slope of the field, in degrees",
+        "steepness": "how steep the field is, in degrees",
     },
 )
 STATES = Dataset(

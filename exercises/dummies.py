@@ -23,7 +23,7 @@ def study(
     """{{ about(story) }}
     Use `{{ q }}data`. Regress the natural logarithm of {{ story.y|code }} on an intercept,
     {{ story.x|map("code")|join(", ") }} and dummies for the {{ story.count }} groups of {{ story.group|code }}.
-    Make group {{ story.base|string|code }} the base group.
+    Make group {{ story.base|string|code }} the base group, which gets no dummy.
     """
 
     def sample() -> Givens:
@@ -115,6 +115,12 @@ def claims(story: Words) -> dict[Option, bool]:
     return judged(story, CATEGORIES)
 
 
+@model.fit.slip(once=True)
+def log_base_10(data: Any, story: Words) -> Any:
+    """You took logarithms to base 10. The natural logarithm is `np.log`."""
+    return ols(story["equation"].replace("np.log(", "np.log10(", 1), data)
+
+
 def with_codes(data: Any, story: Words) -> Any:
     """The slopes of the codes and of the first regressor. Words are numbered in alphabetical order."""
     column = data[story["group"]]
@@ -136,6 +142,8 @@ def default_base(model_coefficients: Any, b_group: float, data: Any, story: Word
     return b_group - model_coefficients[f"{story['category']}[T.{first}]"] if is_visible else b_group
 
 
+NO_LOG = "You regressed the outcome itself. Take its logarithm first."
+model.fit.slip("no_log", lambda data, story: ols(story["equation"].removeprefix("np.log"), data), NO_LOG, once=True)
 slope.slip("category_as_number", lambda data, story: with_codes(data, story).iloc[1], once=True)
 gap_pct.slip("rough_percentage", lambda b_group: 100 * b_group, "$100b$ is close only for a small $b$. Be exact here.")
 gap_pct.slip("ratio_for_gap", lambda gap_pct: gap_pct + 100, "This is one group as a percentage of the other.")

@@ -19,8 +19,7 @@ READINGS = [
     Option("sum", "The slope of $x$ where $d = 1$.", "How the prediction changes per unit of $x$, for $d = 1$."),
 ]
 NUMBERS = {
-    "x": "the coefficient of $x$",
-    "d": "the coefficient of $d$",
+    **{name: f"the coefficient of ${name}$" for name in ("x", "d")},
     "product": r"the coefficient of $x \times d$",
     "sum": r"the sum of the coefficients of $x$ and $x \times d$",
 }
@@ -46,8 +45,7 @@ def study(
         product = f"{term(story['x'][0])}:{dummy}"
         story |= {"level": level, "dummy": dummy, "product": product, "at": usual_value(rng, data[story["x"][0]])}
         story |= {"equation": formula(story["y"], story["x"], dummy, product), "number": one_of(rng, list(NUMBERS))}
-        story |= dealt(rng, INTERACTIONS)
-        return givens
+        return givens | {"story": story | dealt(rng, INTERACTIONS)}
 
     return estimable(sample)
 
@@ -61,7 +59,7 @@ exercise = Exercise(
     show_code=True,
 )
 exercise.step("number", lambda story: NUMBERS[story["number"]])
-exercise.use(Model, "model", formula=lambda story: story["equation"], worked=False)
+model = exercise.use(Model, "model", formula=lambda story: story["equation"], worked=False)
 
 
 @exercise.ask()
@@ -139,8 +137,13 @@ def claims(story: Words) -> dict[Option, bool]:
     return judged(story, INTERACTIONS)
 
 
-ALONE = "You read a main effect alone. With an interaction, the product's term counts too."
-slope_1.slip("main_effect_alone", lambda slope_0: slope_0, ALONE)
+@model.fit.slip(once=True)
+def groups_reversed(model_refit: Any, data: Any, story: Words) -> Any:
+    """You have the two groups the wrong way round. Use the given dummy: software may choose the other base group."""
+    return model_refit(story["equation"], data.assign(**{story["dummy"]: 1 - data[story["dummy"]]}))
+
+
+slope_1.slip("main_effect_alone", lambda slope_0: slope_0, "You read a main effect alone. Add the product's term.")
 gap.slip("main_effect_alone", lambda model_coefficients, story: model_coefficients[story["dummy"]])
 slope_1.slip("product_alone", lambda b_product: b_product, "This is the difference between the slopes, not a slope.")
 gap.slip("dummy_left_out", lambda b_product, story: b_product * story["at"], "The coefficient of $d$ counts too.")

@@ -31,10 +31,10 @@ NUMBERS = {
     "reversed": "the coefficient of $y$, if $x$ and $y$ changed places in your model",
 }
 EFFECTS = [
-    Option("no_fall", "$R^2$ cannot fall.", "$R^2$ rises, or at least it stays as it is.", "It cannot get smaller."),
-    Option("no_rise", "$R^2$ cannot rise.", "$R^2$ falls, or at most it stays as it is.", "It cannot get larger."),
-    Option("same", "$R^2$ cannot change.", "$R^2$ is sure to stay exactly as it is now.", "It stays the same."),
-    Option("either", "$R^2$ may rise or fall.", "$R^2$ could go up, or it could go down.", "It can go either way."),
+    Option("no_fall", "$R^2$ can rise, but it cannot fall.", "It may get larger, but never smaller."),
+    Option("no_rise", "$R^2$ can fall, but it cannot rise.", "It may get smaller, but never larger."),
+    Option("same", "$R^2$ cannot change.", "$R^2$ is sure to stay exactly as it is now."),
+    Option("either", "$R^2$ may rise or fall.", "It may get larger, or it may get smaller."),
 ]  # fmt: skip
 CHANGES = {
     "no_fall": ("add a column of random numbers as a regressor", "Least squares could give it a coefficient of zero."),
@@ -81,16 +81,13 @@ coefficients = exercise.ask(
     {%- if not story.real %} The simulation's true slopes are {% for name in story.x %}{{ story.truth[name] }} for
     {{ name|code }}{{ "." if loop.last else "," }} {% endfor %}Yours differ from them by chance.{% endif %}""",
 )
-exercise.ask(
+standard_errors = exercise.ask(
     model.standard_errors,
     "Their standard errors: the usual ones, not robust ones.",
     "A standard error estimates how much its coefficient would vary from one sample of this size to another.",
 )
-exercise.ask(
-    model.r_squared,
-    "The model's $R^2$.",
-    "The model accounts for {{ (100 * r_squared)|n(1) }}% of the variation of {{ story.y|code }} in this sample.",
-)
+SHARE = "The model accounts for {{ (100 * r_squared)|n(1) }}% of the variation of {{ story.y|code }} in this sample."
+exercise.ask(model.r_squared, "The model's $R^2$.", SHARE)
 
 
 @exercise.ask()
@@ -144,6 +141,10 @@ def separate_regressions(coefficients: Any, data: Any, story: Words) -> Any:
     return coefficients
 
 
+ROBUST = 'These are robust errors. For the usual ones, linearmodels needs `cov_type="unadjusted", debiased=True`.'
+standard_errors.slip("robust_for_usual", lambda equation, data: ols(equation, data).HC0_se, ROBUST)
+standard_errors.slip("robust_for_usual", lambda equation, data: ols(equation, data).HC1_se)
+difference.slip("one_unit", lambda coefficients, focus: coefficients[focus], "This is for a difference of one unit.")
 prediction.slip(
     "intercept_left_out", lambda prediction, coefficients: prediction - coefficients["Intercept"], "Add the intercept."
 )

@@ -124,7 +124,7 @@ def one_unit_step(marginal_effect: float, b2: float) -> float:
 
 
 TWO = "A factor of 2 is missing. What is the derivative of $x^2$?"
-marginal_effect.slip("two_dropped", lambda b1, b2, story: b1 + b2 * story["at"], TWO)
-turning_point.slip("two_dropped", lambda b1, b2: -b1 / b2)
+marginal_effect.slip("two_dropped", lambda b1, b2, story: b1 + b2 * story["at"], TWO, once=True)
+turning_point.slip("two_dropped", lambda b1, b2: -b1 / b2, once=True)
 marginal_effect.slip("linear_term_alone", lambda b1: b1, "When $x$ changes, $x^2$ changes too. Use both terms.")
 turning_point.slip("minus_dropped", lambda turning_point: -turning_point, "Check the sign when you solve for $x$.")

@@ -33,6 +33,7 @@ SIGNS = {
 def plot_with(rng: Generator, fault: str) -> Words:
     """Real residuals of a line, so that they have no mean and no trend."""
     place, errors, sign = evenly(rng, POINTS), noise(rng, 1, POINTS), one_of(rng, [-1, 1])
+    errors -= np.polyval(np.polyfit(place, errors, 4), place)  # Or chance would bend some plots that have no curve.
     if fault == "curve":
         errors += sign * 22 * (place - 0.5) ** 2
     elif fault == "fan":

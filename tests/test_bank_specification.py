@@ -83,3 +83,37 @@ def test_codes_used_as_a_number_are_named():
     story = variant.value("story")
     b = smf.ols(f"np.log({story['y']}) ~ {story['group']} + {story['x'][0]}", variant.value("data")).fit().params
     assert brief(variant, {"b_group": b[story["group"]]}) == {"b_group": ("wrong", 0, "category_as_number")}
+
+
+def test_a_dummy_for_the_other_group_is_named_and_costs_once():
+    variant = draw(bank.load("interactions"), 0)
+    data, story = variant.value("data"), variant.value("story")
+    fit = smf.ols(f"{story['y']} ~ other * {story['x'][0]}", data.assign(other=1 - data["d"])).fit()
+    _, other, slope, product = fit.params
+    answers = {"b_product": product, "slope_0": slope, "slope_1": slope + product, "t": fit.tvalues.iloc[3]}
+    answers["gap"] = other + product * story["at"]
+    expected = dict.fromkeys(answers, ("carried", 1, "")) | {"b_product": ("wrong", 0, "groups_reversed")}
+    assert brief(variant, answers) == expected
+
+
+def test_logarithms_to_base_10_are_named_and_cost_once():
+    variant = draw(bank.load("dummies"), 0)
+    answers = {part: variant.value(part) / np.log(10) for part in ("b_group", "slope", "b_new_base")}
+    expected = dict.fromkeys(answers, ("carried", 1, "")) | {"b_group": ("wrong", 0, "log_base_10")}
+    assert brief(variant, answers) == expected
+
+
+def test_one_wrong_derivative_costs_once():
+    variant = draw(bank.load("quadratics"), 0)
+    b1, b2, at = variant.value("b1"), variant.value("b2"), variant.value("story")["at"]
+    assert brief(variant, {"marginal_effect": b1 + b2 * at, "turning_point": -b1 / b2}) == {
+        "marginal_effect": ("wrong", 0, "two_dropped"),
+        "turning_point": ("carried", 1, ""),
+    }
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_wrong_choice_alone_is_not_blamed_on_the_fit(seed):
+    variant = draw(bank.load("quadratics"), seed)
+    wrong = "maximum" if variant.value("shape") == "minimum" else "minimum"
+    assert brief(variant, {"shape": wrong}) == {"shape": ("wrong", 0, "")}

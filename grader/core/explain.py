@@ -270,11 +270,14 @@ class _Answer:
             bands = work.apply(step, own.rules, Basis.EXPLAINED) + work.with_slip(slip).derive(self.part)
             yield from fits(bands, slip, own.once and slip in seen)
         for slip, origins in exercise.slips_before[self.part].items():
-            if slip in seen or not self.kind.by_chance or not any(map(self._is_numeric, origins)):
+            if slip in seen or not self.kind.by_chance or not self._comes_through_numbers(origins):
                 yield from fits(work.with_slip(slip).by_right_rules(step), slip, slip in seen)
 
-    def _is_numeric(self, name: str) -> bool:
-        return self.variant.direct.derive(name)[0].numbers is not None
+    def _comes_through_numbers(self, origins: list[str]) -> bool:
+        """Such a slip shows in a number first. A choice alone is no sign of it."""
+        ancestors = self.variant.exercise.ancestors
+        between = [name for name in ancestors[self.part] if not ancestors[name].isdisjoint(origins)]
+        return any(self.variant.direct.derive(name)[0].numbers is not None for name in (*origins, *between))
 
     def _common_slips(self, work: Work) -> list[Candidate]:
         return [
