@@ -6,7 +6,7 @@ ROBUST = [
     Claim("changes", "Asking for robust standard errors changes the ___.", "confidence intervals", "fitted values",
           "The coefficients, the fitted values and $R^2$ stay the same. Only what uses a standard error changes."),
     Claim("harm", "Heteroskedasticity, by itself, causes bias in the usual ___.", "standard errors",
-          "estimates of the slopes", "Unbiased slopes need errors with a mean of zero, not with a constant variance."),
+          "estimates of the slopes", "Their formula assumes a constant variance. The slopes stay unbiased without it."),
     Claim("size", "Robust standard errors are ___ larger than the usual ones.", "often", "never",
           "They can be larger or smaller. That depends on where the errors vary most."),
     Claim("null", "The null hypothesis of the Breusch–Pagan test is that the variance of the errors ___.",
@@ -65,7 +65,7 @@ INSTRUMENTS = [
 BINARY = [
     Claim("range", "The ___ model can predict a probability above 1.", "linear probability", "logit",
           "A straight line has no limits. The logistic curve stays between 0 and 1."),
-    Claim("steepest", "In a logit model, a regressor changes the probability most where that is near ___.", "0.5", "1",
+    Claim("steepest", "In a logit model, a marginal effect is largest in size at a probability near ___.", "0.5", "1",
           "The marginal effect is $b \\, p (1 - p)$, which is largest in size at $p = 0.5$."),
     Claim("no_effect", "An odds ratio of ___ means that the regressor makes no difference.", "1", "0",
           "The odds are multiplied by the odds ratio."),

@@ -1,6 +1,6 @@
 """Panels in which units, and periods, differ in ways that are related to the regressors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from exercises._errors import persistent
 from exercises._samples import Words, measured, noise
-from grader import Simulation, Some, formula, term
+from grader import Simulation, Some, formula, ols, term
 
 YEARS = 8
 MOST_CELLS = 3_000_000  # Of the table of dummies, of which marking keeps several.
@@ -85,8 +85,17 @@ def _rank_within(columns: Any, unit: Any) -> int:
     return int(np.linalg.matrix_rank(columns - columns.groupby(unit).transform("mean"), tol=1e-8))
 
 
-def with_effects(story: Words, *roles: str) -> str:
-    return formula(story["y"], story["x"], *(f"C({term(story[role])})" for role in roles))
+def with_effects(story: Words, *roles: str, numbers: Sequence[str] = ()) -> str:
+    """The roles in `numbers` enter as they are, with no dummies."""
+    regressors = [*story["x"], *(story[role] for role in numbers)]
+    return formula(story["y"], regressors, *(f"C({term(story[role])})" for role in roles))
+
+
+# The two-way model with `C()` forgotten twice, or only for the period.
+WITH_NUMBERS = [
+    lambda data, story: ols(with_effects(story, numbers=["unit", "period"]), data, cluster=story["unit"]),
+    lambda data, story: ols(with_effects(story, "unit", numbers=["period"]), data, cluster=story["unit"]),
+]
 
 
 def _corrected_otherwise(counted: Callable[[int, int, int], int], by_groups: bool) -> Callable[..., Any]:

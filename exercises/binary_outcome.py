@@ -83,6 +83,12 @@ odds_ratio.slip("log_odds", lambda odds_ratio: np.log(odds_ratio), "This is the 
 odds_ratio.slip("one_unit", lambda logit, focus: np.exp(logit[focus]), "This is for a rise of 1. Use the given rise.")
 
 
+@odds_ratio.slip
+def multiplied_by_rise(logit: Any, focus: str, story: Words) -> Any:
+    """You multiplied the odds ratio by the rise. Multiply the coefficient by it, and then take the exponential."""
+    return story["rise"] * np.exp(logit[focus])
+
+
 @exercise.step
 def log_odds(logit: Any, story: Words) -> Any:
     case = {term(name): value for name, value in story["case"].items()}
@@ -99,6 +105,8 @@ def probability(log_odds: float) -> Any:
     return 1 / (1 + np.exp(-log_odds))
 
 
+# The routes here and for `ame` also follow a probit fit, which has a curve of its own.
+probability.route(lambda model_fit, data, story: model_fit.predict(data.head(1).assign(**story["case"])).iloc[0])
 probability.slip("index_for_probability", lambda log_odds: log_odds, "These are the log odds, not yet a probability.")
 probability.slip("odds_for_probability", lambda log_odds: np.exp(log_odds), "These are the odds, $p / (1 - p)$.")
 
@@ -113,6 +121,9 @@ def ame(logit: Any, model_fit: Any, focus: str) -> Any:
     """
     p = model_fit.predict()
     return logit[focus] * np.mean(p * (1 - p))
+
+
+ame.route(lambda model_fit, focus: model_fit.params[focus] * model_fit.model.pdf(model_fit.fittedvalues).mean())
 
 
 @ame.slip

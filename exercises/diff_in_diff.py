@@ -124,7 +124,7 @@ def corrected(effect: float, story: Words) -> Any:
     return effect - story["drift"]
 
 
-corrected.slip("drift_added", lambda effect, story: effect + story["drift"], "Take that change out. You added it.")
+corrected.slip("drift_added", lambda effect, story: effect + story["drift"], "You corrected in the wrong direction.")
 
 
 @exercise.ask(Pick())

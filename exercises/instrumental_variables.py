@@ -116,10 +116,13 @@ def second_stage_by_hand(reduced_fit: Any, first_fit: Any) -> Any:
     return np.sqrt(reduced_fit.scale / first_fit.ess)
 
 
-@se_iv.slip
+@se_iv.slip(once=True)
 def robust_for_usual(residuals: Any, first_fit: Any) -> Any:
-    """This is a robust standard error, the default of linearmodels. Ask for `cov_type="unadjusted"`."""
+    """You used robust standard errors, the default of linearmodels. Ask for `cov_type="unadjusted"`."""
     return np.linalg.norm(residuals * (first_fit.fittedvalues - first_fit.fittedvalues.mean())) / first_fit.ess
+
+
+f.slip("robust_for_usual", lambda first_fit: (first_fit.params / first_fit.HC0_se).iloc[1] ** 2, once=True)
 
 
 @exercise.ask()
@@ -138,8 +141,10 @@ t.slip("tested_against_zero", lambda b_iv, se_iv: b_iv / se_iv, AGAINST_ZERO)
 def credible(story: Words) -> dict[Option, bool]:
     """Imagine the same study in a place where {{ story.fact }}. What would that mean for the instrument?
     ---
-    An instrument must be related to $x$, must affect $y$ only through $x$, and must share no cause with $y$. A hidden
-    cause of $x$ and $y$ breaks none of these rules. It is the reason for using an instrument.
+    An instrument must be related to $x$, must affect $y$ only through $x$, and must share no cause with $y$.
+    {% if story.flaw == "none" %}A hidden cause of $x$ and $y$ breaks none of these rules. It is the reason for using an
+    instrument.{% else %}This breaks the {{ {"relevance": "first", "exclusion": "second"}.get(story.flaw, "third") }}
+    rule.{% endif %}
     """
     return only(story["flaw"], CONDITIONS)
 

@@ -4,7 +4,7 @@ from numpy.random import Generator
 
 from exercises._assumptions import PANELS
 from exercises._claims import dealt, judged
-from exercises._panels import LEFT_OUT, OTHER_PROGRAMS, SIMULATED, check_panel, with_effects
+from exercises._panels import LEFT_OUT, OTHER_PROGRAMS, SIMULATED, WITH_NUMBERS, check_panel, with_effects
 from exercises._samples import Givens, Words, one_of
 from grader import Choice, Columns, Data, Exercise, Model, Names, Option, Size, TrueFalse, ols, term
 
@@ -38,14 +38,9 @@ exercise = Exercise(
 )
 exercise.step("focus", lambda story: term(story["focus"]))
 exercise.use(Model, "pooled", formula=lambda story: with_effects(story), worked=False)
-exercise.use(Model, "unit", formula=lambda story: with_effects(story, "unit"), worked=False)
-exercise.use(
-    Model,
-    "two_way",
-    formula=lambda story: with_effects(story, "unit", "period"),
-    cluster=lambda story: story["unit"],
-    worked=False,
-)
+by_unit = exercise.use(Model, "unit", formula=lambda story: with_effects(story, "unit"), worked=False)
+exercise.step("both", lambda story: with_effects(story, "unit", "period"))
+two_way = exercise.use(Model, "two_way", formula="both", cluster=lambda story: story["unit"], worked=False)
 
 
 @exercise.ask(printed=4)
@@ -130,10 +125,20 @@ def _(data: Any, story: Words, focus: str) -> Any:
     return ols(with_effects(story, "unit"), data, cluster=story["unit"]).bse[focus]
 
 
+@by_unit.fit.slip(once=True)
+def number_for_dummies(data: Any, story: Words) -> Any:
+    """You used the unit or the period as a number. Write `C(...)` around it, to get a dummy for each value."""
+    return ols(with_effects(story, numbers=["unit"]), data)
+
+
+for slipped in WITH_NUMBERS:
+    two_way.fit.slip("number_for_dummies", slipped, once=True)
+
+
 @se.slip
-def unclustered(data: Any, story: Words, focus: str) -> Any:
+def unclustered(data: Any, both: str, focus: str) -> Any:
     """This standard error is not clustered. It treats a unit's rows as independent of each other."""
-    return ols(with_effects(story, "unit", "period"), data).bse[focus]
+    return ols(both, data).bse[focus]
 
 
 se.slip("unclustered", lambda two_way_fit, focus: two_way_fit.HC1_se[focus])

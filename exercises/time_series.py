@@ -42,6 +42,8 @@ def simple_growth(series: Any) -> Any:
     return series.assign(**{name: 100 * np.expm1(series[name] / 100) for name in ("g", "g_lag", "g_x")})
 
 
+NO_HUNDRED = "You did not multiply the logarithms by 100, so your growth rates are not percentages."
+series.slip("hundred_left_out", lambda series: (series / 100).assign(t=series["t"]), NO_HUNDRED, once=True)
 exercise.use(Model, "line", formula="log_y ~ t", data=series, worked=False)
 ar = exercise.use(Model, "ar", formula="g ~ g_lag", data=series, worked=False)
 levels = exercise.use(Model, formula="log_y ~ log_x", data=series, worked=False)

@@ -96,6 +96,42 @@ def test_the_wrong_errors_of_two_stages_are_named():
         assert brief(variant, {"se_iv": se})["se_iv"] == ("wrong", 0, slip)
 
 
+def lost(variant, answers):
+    return [(part, slip) for part, (_, earned, slip) in brief(variant, answers).items() if earned < 1]
+
+
+def test_robust_errors_in_both_stages_cost_once():
+    variant = on_table("instrumental-variables", TABLE)
+    fit = IV2SLS.from_formula("y ~ 1 + [x ~ z]", variant.value("data")).fit()
+    answers = {"f": fit.first_stage.diagnostics["f.stat"].item(), "b_iv": fit.params["x"], "se_iv": fit.std_errors["x"]}
+    assert lost(variant, answers) == [("f", "robust_for_usual")]
+
+
+@pytest.mark.parametrize(("unit", "part"), [("firm", "b_unit"), ("C(firm)", "b_two_way")])
+def test_effects_that_are_not_dummies_cost_once(unit, part):
+    variant = on_table("panel-regression", TABLE, x="x")
+    data = variant.value("data")
+    pooled, one = (smf.ols(f"y ~ {terms}", data).fit().params["x"] for terms in ("x", f"x + {unit}"))
+    two = smf.ols(f"y ~ x + {unit} + year", data).fit(cov_type="cluster", cov_kwds={"groups": data["firm"]})
+    answers = {"b_pooled": pooled, "b_unit": one, "b_two_way": two.params["x"], "se": two.bse["x"]}
+    assert lost(variant, answers) == [(part, "number_for_dummies")]
+
+
+def test_a_probit_costs_once():
+    variant = on_table("binary-outcome", TABLE, x="z")
+    fit = smf.probit("won ~ z", variant.value("data")).fit(disp=False)
+    probability = fit.predict(pd.DataFrame([variant.value("story")["case"]])).iloc[0]
+    answers = {"logit": fit.params, "probability": probability, "ame": fit.get_margeff().margeff[0]}
+    assert lost(variant, answers) == [("logit", "probit")]
+
+
+def test_growth_in_decimals_costs_once():
+    variant = draw(bank.load("time-series"), 1)
+    answers = {part: variant.value(part) / 100 for part in ("mean_growth", "trend", "forecast")}
+    answers["ar1"] = variant.value("ar1") / [100, 1]
+    assert lost(variant, answers) == [("mean_growth", "hundred_left_out")]
+
+
 @pytest.mark.parametrize(
     ("name", "table", "options", "message"),
     [

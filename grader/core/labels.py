@@ -1,6 +1,7 @@
 """Matching a student's labels with those that were asked for. Handouts that need it get a copy of this file."""
 
 import re
+from itertools import permutations
 from typing import Any
 
 from grader.core.reading import grid_in
@@ -33,14 +34,15 @@ def spelling(level: Any) -> str:
 
 def _other_names(name: str) -> set[str]:
     """What students write for a label when they have made the column themselves."""
-    base = re.sub(r"(?<=.)_(1|true)$", "", name)  # A dummy that went through a formula.
+    base = re.sub(r"(?<=.)_(1|true)(?=:|$)", "", name)  # A dummy that went through a formula.
     names = {name, base, base.rpartition("_")[2]}  # A dummy without its column's name.
     if logged := re.fullmatch(r"(?:log\d*|ln)_(.+)", base):
         names |= {form.format(logged[1]) for form in ("{}", "l{}", "ln{}", "log{}", "{}ln", "{}log")}
     if squared := re.fullmatch(r"(?:i_)?(.+)\*\*2|power_(.+),2|square_(.+)", base):
         names |= {f"{''.join(squared.groups(''))}{ending}" for ending in ("2", "sq", "squared")}
     if product := re.fullmatch(r"([^:]+):([^:]+)", name):
-        names |= {sign.join(pair) for sign in ("", "x", "*") for pair in (product.groups(), product.groups()[::-1])}
+        pairs = [*permutations(product.groups()), *permutations(base.split(":"))]
+        names |= {sign.join(pair) for sign in ("", "x", "*", ":") for pair in pairs}
     if period := re.fullmatch(r"(\d{4})(?:q([1-4])|-(0[1-9]|1[0-2])(?:-\d\d)?)", base):
         year, number = period[1], int(period[2] or period[3])
         quarter = number if period[2] else (number + 2) // 3
@@ -96,9 +98,15 @@ def arranged(wanted: list[Any], given: list[Any]) -> list[Any]:
     unknown = sorted(set(range(len(given))) - set(places.values()))
     names = ["".join(levels(given[place])) for place in unknown]
     counting = [[f"{letter}{first + n}" for n in range(len(names))] for letter in ("", "x", "b") for first in (0, 1)]
-    if len(missing) == len(unknown) and names in counting:
+    # A product has no usual name, so a column that the student made for it can be called anything.
+    own_product = len(missing) == 1 and _is_product(wanted[missing[0]]) and not _is_product(names)
+    if len(missing) == len(unknown) and (names in counting or own_product):
         places.update(zip(missing, unknown))  # noqa: B905
     return [places.get(index) for index in range(len(wanted))]
+
+
+def _is_product(label: Any) -> bool:
+    return re.search(r"[^\d\s]\d*:[^\d\s]", "".join(levels(label))) is not None  # Not a time of day, nor a ratio.
 
 
 def stacked(rows: list[Any], columns: list[Any]) -> list[Any]:
