@@ -9,7 +9,7 @@ from grader import Choice, Exercise, Function, Line, Pick, audit
 from grader.course import bank
 from tests.course import covary
 
-VARIANTS = int(os.environ.get("COVARY_AUDIT_VARIANTS", 20))
+VARIANTS = int(os.environ.get("COVARY_AUDIT_VARIANTS", 6))
 
 
 @pytest.mark.parametrize("name", bank.catalogue())

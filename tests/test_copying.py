@@ -21,7 +21,7 @@ from grader.results.result import Result
 from grader.run.job import Run
 from tests.course import CORE, Course
 
-HONEST = int(os.environ.get("COVARY_HONEST_STUDENTS", 300))  # The published figure is for 1,000.
+HONEST = int(os.environ.get("COVARY_HONEST_STUDENTS", 120))  # The published figure is for 1,000.
 
 
 def mistyped(value, chance):

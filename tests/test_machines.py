@@ -1,5 +1,6 @@
 """What must hold on every system. `.ci/other-pythons` and the GitHub workflow run this on those that they reach."""
 
+import http.client
 import json
 import os
 import socket
@@ -9,6 +10,7 @@ import zipfile
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -23,6 +25,7 @@ from grader.run.local import LocalRunner
 from grader.run.setup import Setup
 from grader.run.support import sandbox_problem
 from tests.course import Course, covary, rows
+from tests.desk import Desk
 
 WINDOWS = sys.platform == "win32"
 # A Mac without a working sandbox must fail these tests, and not skip them.
@@ -212,5 +215,11 @@ def test_every_other_command_works(course):
     ):
         covary(*command.split(), cwd=course.root)
     said = covary("demo", cwd=course.root)
+    covary("term", "covary-demo/graded", cwd=course.root)
+    with Desk(course.root / "covary-demo", "Zoë") as desk:
+        address = urlsplit(desk.address)
+        connection = http.client.HTTPConnection(address.netloc)
+        connection.request("GET", address.path)
+        assert b"scores are final" in connection.getresponse().read()
     assert "22 graded" in said
     assert ("unconfined" in said) != CONFINED
