@@ -24,6 +24,7 @@ from grader.results.finding import Finding
 from grader.results.pictures import Pictures
 from grader.results.store import sibling
 from grader.run.job import Job, Run
+from grader.tables import tables_like
 
 
 class Marker(Protocol):
@@ -115,7 +116,8 @@ class SheetPlan(GradingPlan):
     def of(cls, sheet: Sheet) -> "SheetPlan":
         key, assignment = sheet.key, sheet.key.assignment
         if assignment.late:
-            assignment.late.check_students([student.id for student in key.everyone], str(sheet.source))
+            where = " or ".join(map(str, [sheet.source, *tables_like(sheet.folder.extensions)]))
+            assignment.late.check_students([student.id for student in key.everyone], where)
         sheet.variants(key.students[0].id)  # Refuses an exercise that no longer fits, before any work.
         content = [bank / name for bank in (BUILTIN, sheet.course) for name in (*CODE_FOLDERS, "templates")]
         read = contents_of([*content, *sheet.supplied.sources])
