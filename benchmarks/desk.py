@@ -89,7 +89,7 @@ def main(students: int) -> None:
                 times = steps(browser.new_page(bypass_csp=True), root, address)
             finally:
                 desk.kill()
-    print("| Step | Median, ms | Slowest, ms |\n|---|--:|--:|")
+    print("| Step | Median, ms | Slowest of 30, ms |\n|---|--:|--:|")
     for name, each in times.items():
         print(f"| {name} | {statistics.median(each):.0f} | {max(each):.0f} |")
 

@@ -1,5 +1,6 @@
 """Serving the desk on the loopback address."""
 
+import gc
 import hashlib
 import logging
 import socket
@@ -35,6 +36,7 @@ def serving(watched: Watched, marker: str, commands: Commands) -> Iterator[tuple
             preferences.save()
             logging.getLogger("werkzeug").setLevel(logging.ERROR)  # Each request's line would show the token.
             app = make_app(Desk(watched, marker, preferences, commands))
+            gc.freeze()  # Or a full collection, over the whole class, would now and then hold up a key.
             server = make_server(LOOPBACK, chosen.port, app, threaded=True, fd=listener.fileno())
             yield f"http://{LOOPBACK}:{chosen.port}/{chosen.token}/", server.serve_forever
 
