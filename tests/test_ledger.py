@@ -12,9 +12,9 @@ from pathlib import Path
 import openpyxl
 import pytest
 from click.testing import CliRunner
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
 from grader.cli import main
 from grader.course.sheet import Sheet
@@ -25,7 +25,7 @@ from grader.run.support import sandbox_problem
 from tests.course import rows
 from tests.spread import spread_course
 
-EXAMPLES = int(os.environ.get("COVARY_LEDGER_EXAMPLES", 12))
+EXAMPLES = int(os.environ.get("COVARY_LEDGER_EXAMPLES", 16))
 STUDENTS = ("s1", "s2", "s3")
 SHARES = {"mean": 0.4, "variance": 0.4, "meaning": 0.2}  # Of the question's points.
 DUE = 10  # A day in March.
@@ -121,6 +121,13 @@ class Instructor(RuleBasedStateMachine):
 
     def latest(self, student):
         return max(self.handed_in.get(student, ()), key=lambda work: (work.day, work.minute), default=None)
+
+    @initialize(is_marked=st.sampled_from([True, True, False]))
+    def begin(self, is_marked):
+        """Mostly with scores to export, or a short run would compare empty gradebooks."""
+        if is_marked:
+            self.hand_in(set(STUDENTS), DUE + 1, True, "It is the spread.", "folder", None)
+            self.mark(set(STUDENTS), 0.5, FILES[0])
 
     @rule(
         students=st.sets(anyone, max_size=3),
@@ -276,5 +283,6 @@ def test_any_order_of_actions_exports_the_scores_of_one_clean_grading(monkeypatc
         monkeypatch.setattr(batch, "LocalRunner", lambda setup: nullcontext(runner))
         monkeypatch.setattr(batch, "check_machine", lambda setup: None)
         quiet = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+        quiet |= {"phases": [Phase.generate]} if EXAMPLES <= 16 else {}  # Shrinking a failure takes minutes.
         chosen = settings(max_examples=EXAMPLES, stateful_step_count=25, derandomize=True, **quiet)
         run_state_machine_as_test(Instructor, settings=chosen)
