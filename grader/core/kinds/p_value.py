@@ -13,6 +13,7 @@ from grader.core.tolerance import SLACK, Closeness, Precision, decimals_of
 from grader.core.values import FIGURES, numbers_in
 
 TINY = 0.001
+TWICE_ROUNDED = 1.1 * SLACK  # 0.18653 may be printed as 0.1865, and then written as 0.186.
 
 
 class PValueForm(NumberForm, kw_only=True):
@@ -61,10 +62,14 @@ class PValue(Number):
         found, exact = super().closeness(form, given, band, margin), self.numbers(form, band)
         if found[0] < Closeness.EXACT and np.abs(given - exact) <= self.reach(form, band):
             (low, high), decimals = band.range, max(decimals_of(given)[0], 3)
-            half = 1.1 * SLACK * 10.0**-decimals  # 0.18653 may be printed as 0.1865, and then written as 0.186.
+            half = TWICE_ROUNDED * 10.0**-decimals
             if exact < TINY if given == 0 else low - half <= given <= high + half:
                 found[0] = Closeness.EXACT
         return found
+
+    def edges(self, band: Band) -> list[float]:
+        """Of what `closeness` allows a number with more decimals than are counted."""
+        return [float(end + way * TWICE_ROUNDED * 1e-13) for end, way in zip(band.range, (-1, 1), strict=True)]
 
     def is_too_wide(self, form: NumberForm, band: Band) -> bool:
         return band.numbers >= TINY and bool(np.ptp(band.range) > 0.03 * band.numbers)

@@ -1,0 +1,271 @@
+"""What the marker says of every answer to a part that stands alone, as plain data for media that cannot run it.
+
+The kinds only suggest where a verdict may change. Each verdict is then asked of the marker.
+
+A verdict depends on digits as well as size: 3.14 has too few, where 3.1400001 is simply wrong. But the marker counts
+the digits of the value, in which 3.140 is 3.14. So each such number is an interval of its own, with no width.
+"""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from grader.core.bands import Band, Basis
+from grader.core.kinds.chosen import Chosen
+from grader.core.kinds.numeric import Numeric
+from grader.core.kinds.p_value import PValue
+from grader.core.marking import mark_question
+from grader.core.tolerance import MARGIN, Closeness
+from grader.core.variant import Variant
+from grader.core.verdict import Verdict
+
+ENDLESS = 1e100  # The far end of the values that a quantity can never take.
+MOST_ENTRIES = 60
+MOST_WHOLE_NUMBERS = 100  # Within the margin of a whole number, where each is an exception.
+MOST_CHOICES = 130  # Answers that are all listed: seven statements, or five items in order.
+RIGHT, WRONG = Verdict("correct", 1.0), Verdict("wrong")
+
+
+@dataclass(frozen=True)
+class Interval:
+    low: float
+    high: float  # Both ends are included.
+    verdict: Verdict
+    value: float  # The right value or the slip's, before any rounding.
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One number to type. The first interval that holds it decides, so single numbers come first."""
+
+    place: int  # In the flat list of the part's numbers, a table's rows one after another.
+    name: str  # Empty if the part is a single number.
+    value: float  # Rounded as it is asked for.
+    intervals: tuple[Interval, ...]
+
+    def verdict(self, number: float) -> Verdict:
+        return next((each.verdict for each in self.intervals if each.low <= number <= each.high), WRONG)
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """The entries that earn credit, in equal shares. One that the question shows, or that is missing, is not here.
+
+    For a single number this is all that the marker does. Several are judged one by one, where the marker also looks
+    at them together. It gives no share if half are wrong and no right one has four figures, gives a list half for too
+    few digits only if no entry has enough, and names a slip only if every entry shows it.
+    """
+
+    entries: tuple[Entry, ...]
+    is_p_value: bool = False  # Then "< 0.001" is read as 0.
+    # If a mix of right methods would pass entry by entry: the entries by each method. One must fit them all.
+    routes: tuple[tuple[Entry, ...], ...] = ()
+
+
+@dataclass(frozen=True)
+class Choices:
+    """An answer is a tuple of options: one for each slot, or with no slots, those ticked, in their order."""
+
+    options: tuple[Any, ...]  # Letters, words, or True and False.
+    slots: int | None
+    right: tuple[Any, ...]
+    verdicts: dict[tuple[Any, ...], Verdict]
+    complete: bool  # Every answer that earns anything is listed. If not, only right ones and slips are.
+
+    def verdict(self, answer: Sequence[Any]) -> Verdict:
+        return self.verdicts.get(tuple(answer), WRONG)
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    reason: str  # It follows "left out, because".
+
+
+@np.errstate(all="ignore")
+def accepted(variant: Variant, part: str, margin: float = MARGIN) -> Numbers | Choices | LeftOut:
+    kind = variant.parts[part]
+    if isinstance(kind, Numeric):
+        return _NumericPart(variant, part, margin).numbers()
+    if isinstance(kind, Chosen):
+        return _choices(variant, part, kind)
+    return LeftOut("a person must mark it" if kind.by_person else "it is code, which must be run")
+
+
+def _marked(variant: Variant, part: str, raw: Any, margin: float = MARGIN) -> Verdict:
+    verdict = mark_question(variant, {part: raw}, margin=margin)[part]
+    return replace(verdict, answer=None, unexplained=False)
+
+
+def _right_bands(variant: Variant, part: str) -> list[Band]:
+    works = [variant.reference, *(work for work in variant.reference.shortcuts if work.changes(part))]
+    return list(dict.fromkeys(band for work in works for band in work.derive(part)))
+
+
+def _slipped_bands(variant: Variant, part: str) -> Iterator[Band]:
+    work, step = variant.reference, variant.exercise.steps[part]
+    for name, slip in step.slips.items():
+        yield from work.apply(step, slip.rules, Basis.EXPLAINED) + work.with_slip(name).derive(part)
+    for name in variant.exercise.slips_before[part]:
+        yield from work.with_slip(name).by_right_rules(step)
+    for right in work.derive(part):
+        yield from (band for _, band in variant.parts[part].common_slips(variant.forms[part], right))
+
+
+def _choices(variant: Variant, part: str, kind: Chosen[Any]) -> Choices:
+    form = variant.forms[part]
+    expected, right = kind.expected(form), variant.right_answer(part)
+    options = tuple(expected.get("letters") or getattr(form, "words", (True, False)))
+    slots = None if expected.get("length") == "any" else expected.get("length", 1)
+
+    def as_tuple(answer: Any) -> tuple[Any, ...]:
+        return tuple(answer) if isinstance(right, list) else (answer,)
+
+    answers = [as_tuple(right)]
+    complete = (2 ** len(options) if slots is None else len(options) ** slots) <= max(MOST_CHOICES, len(options))
+    if complete and slots is None:
+        answers += [each for size in range(len(options) + 1) for each in itertools.combinations(options, size)]
+    elif complete and slots:
+        answers += itertools.product(options, repeat=slots)
+    else:
+        for band in (*_right_bands(variant, part), *_slipped_bands(variant, part)):
+            try:
+                answers.append(as_tuple(kind.answer(band.value, form)))
+            except Exception:  # A slip can give what no option says.
+                continue
+    raws = {answer: list(answer) if isinstance(right, list) else answer[0] for answer in answers}
+    verdicts = {answer: _marked(variant, part, raw) for answer, raw in raws.items()}
+    return Choices(options, slots, answers[0], verdicts, complete)
+
+
+class _NumericPart:
+    def __init__(self, variant: Variant, part: str, margin: float) -> None:
+        self.variant, self.part, self.margin, self.form = variant, part, margin, variant.forms[part]
+        self.kind: Numeric[Any] = variant.parts[part]  # type: ignore[assignment]
+        self.values = self.kind.entries(variant.value(part), self.form)
+        self.is_single = not isinstance(variant.right_answer(part), (list, dict))
+        first = self.kind.shown(self.form)
+        self.places = [place for place, value in enumerate(self.values) if place >= first and value is not None]
+        self.right = [band for band in _right_bands(variant, part) if self.kind.can_hold(self.form, band)]
+        self.slips = [band for band in _slipped_bands(variant, part) if self.kind.can_hold(self.form, band)]
+
+    def numbers(self) -> Numbers | LeftOut:
+        if len(self.places) > MOST_ENTRIES:
+            return LeftOut(f"it has more than {MOST_ENTRIES} numbers to type")
+        if any(len(self.whole_numbers(b, place)) > MOST_WHOLE_NUMBERS for b in self.right for place in self.places):
+            return LeftOut("its value is so large a whole number that the margin has too many exceptions")
+        if self.is_single:
+            intervals = self.intervals(0, [*self.right, *self.slips], self.marked)
+            return Numbers((Entry(0, "", self.values[0], intervals),), isinstance(self.kind, PValue))
+        entries = self.entries(self.right)
+        named = [(band, self.marked(self.exact(band))) for band in self.slips]
+        named = [(band, verdict) for band, verdict in named if verdict.credit < 1]
+        if any(all(e.verdict(self.exact(band)[e.place]) == RIGHT for e in entries) for band, _ in named):
+            return LeftOut("a slip cannot be told from the right answer one number at a time")
+        routes = [self.entries([band]) for band in self.right] if len(self.right) > 1 else []
+        covered = any(all(map(_has_right_of, route, entries)) for route in routes)
+        entries = tuple(replace(e, intervals=(*e.intervals, *self.slipped(e, named))) for e in entries)
+        return Numbers(entries, routes=() if covered else tuple(routes))
+
+    def exact(self, band: Band) -> list[float]:
+        return [float(number) for number in self.kind.numbers(self.form, band)]
+
+    def marked(self, numbers: Any) -> Verdict:
+        raw = numbers if self.is_single else [None if math.isnan(number) else number for number in numbers]
+        if columns := (expected := self.kind.expected(self.form)).get("columns"):
+            cells = [raw[start : start + len(columns)] for start in range(0, len(raw), len(columns))]
+            raw = {"labels": expected["rows"], "columns": columns, "cells": cells}
+        return replace(_marked(self.variant, self.part, raw, self.margin), detail="")
+
+    def alone(self, place: int, number: float) -> list[float | None]:
+        return [number if each == place else None for each in range(len(self.values))]
+
+    # One of several numbers
+
+    def entries(self, bands: list[Band]) -> tuple[Entry, ...]:
+        def entry(place: int) -> Entry:
+            def verdict(number: float) -> Verdict:
+                fits = (self.kind.compare(self.form, self.alone(place, number), band, self.margin) for band in bands)
+                credit = round(max(fit.share for fit in fits) * len(self.places), 6)
+                return RIGHT if credit >= 1 else Verdict("wrong", credit, "too_few_decimals") if credit else WRONG
+
+            name = self.kind.entry_name(self.form, place)
+            return Entry(place, name, self.values[place], self.intervals(place, bands, verdict))
+
+        return tuple(map(entry, self.places))
+
+    def slipped(self, entry: Entry, named: list[tuple[Band, Verdict]]) -> Iterator[Interval]:
+        """Where the entry is as a slip would leave it. Right intervals come first, so these take no credit away."""
+        for band, verdict in named:
+            value = self.exact(band)[entry.place]
+            if verdict.diagnosis and math.isfinite(value) and entry.verdict(value) == WRONG:
+                low, high = (float(end[entry.place]) for end in self.kind.accepted(self.form, band))
+                yield Interval(low, high, replace(verdict, credit=0.0), value)
+
+    # Where the verdict may change
+
+    def intervals(self, place: int, bands: list[Band], verdict: Callable[[float], Verdict]) -> tuple[Interval, ...]:
+        bands = [band for band in bands if math.isfinite(self.exact(band)[place])]
+        edges = {band: self.edges(band, place) for band in bands}
+        bounds = zip(self.kind.precision.valid or (), (-1.0000001e-9, 1.0000001e-9), strict=False)
+        ends = [end + give for end, give in bounds if end is not None]
+        cuts = sorted({-ENDLESS, ENDLESS, *ends, *itertools.chain(*edges.values())})
+
+        def interval(low: float, high: float, found: Verdict) -> Interval:
+            values = [self.exact(band)[place] for band in (self.right if found.credit else bands)]
+            inside = [value for value in values if low <= value <= high]
+            return Interval(low, high, found, (inside or sorted(values, key=lambda value: abs(value - low)))[0])
+
+        # An irrational share of the way along, to get a number with all its digits.
+        regions = [(low, high, verdict(low + (high - low) / math.e)) for low, high in itertools.pairwise(cuts)]
+        runs = [(found, list(run)) for found, run in itertools.groupby(regions, key=lambda region: region[2])]
+        wide = [interval(run[0][0], run[-1][1], found) for found, run in runs if found != WRONG]
+        so_far = Entry(place, "", 0, tuple(sorted(wide, key=lambda each: -each.verdict.credit)))
+        short = {0.0, 1.0, -1.0, *(n for band in bands for n in self.exceptions(band, place, edges[band]))}
+        single = [interval(n, n, found) for n in sorted(short) if (found := verdict(n)) != so_far.verdict(n)]
+        return (*single, *so_far.intervals)
+
+    def closeness(self, band: Band, place: int, number: float) -> int:
+        given = np.array(self.alone(place, number), dtype=float)
+        found = int(self.kind.closeness(self.form, given, band, self.margin)[place])
+        return 0 if band.basis and found == Closeness.ROUGH else found
+
+    def edges(self, band: Band, place: int) -> list[float]:
+        exact, (low, high) = self.exact(band)[place], (float(end[place]) for end in self.kind.accepted(self.form, band))
+        reach = float(np.broadcast_to(self.kind.reach(self.form, band), len(self.values))[place])
+        edges = [low, high, exact - self.margin * abs(exact), exact + self.margin * abs(exact)]
+        edges += [end for end in (exact - reach, exact + reach) if low < end < high]
+        if isinstance(self.kind, PValue):
+            edges += self.kind.edges(band)
+        return [edge for edge in edges if abs(edge) < ENDLESS] or [0.0]
+
+    def whole_numbers(self, band: Band, place: int) -> range:
+        exact = self.exact(band)[place]
+        if exact % 1 or not self.closeness(band, place, exact + self.margin * exact / math.e):
+            return range(0)
+        width = min(int(self.margin * abs(exact)), MOST_WHOLE_NUMBERS)
+        return range(int(exact) - width, int(exact) + width + 1)
+
+    def exceptions(self, band: Band, place: int, edges: list[float]) -> Iterator[float]:
+        """Short numbers that compare with the band otherwise than their long neighbours do."""
+        exact = self.exact(band)[place]
+        asked = np.broadcast_to(self.kind.places(self.form, np.array(self.exact(band))), len(self.values))[place]
+        ends = [exact, *(float(self.kind.numbers(self.form, band, end)[place]) for end in band.range)]
+        short = {float(number) for number in self.whole_numbers(band, place)}
+        short |= {float(f"{exact:.{figures}g}") for figures in range(1, 5)}
+        for places in range(min(int(asked), 12) + 1):
+            step = 10.0**-places
+            short |= {round(end + way * step, places) for end in ends for way in (-0.5, 0, 0.5) if math.isfinite(end)}
+        for number in short:
+            if self.closeness(band, place, number) != self.closeness(band, place, number * (1 + 1e-9 / math.e)):
+                yield number + 0.0
+        yield from (tie for edge in edges if abs((tie := float(f"{edge:.8g}")) - edge) <= 1e-14 * abs(edge))
+
+
+def _has_right_of(one: Entry, other: Entry) -> bool:
+    """Whether `one` calls right all that `other` does."""
+    spans = [[(i.low, i.high) for i in entry.intervals if i.verdict == RIGHT] for entry in (one, other)]
+    return spans[0] == spans[1]
