@@ -6,6 +6,8 @@ import shutil
 
 import pytest
 
+from grader.course.sheet import Sheet
+from grader.deliver import pickup
 from grader.report.attention import Row
 from grader.report.tally import Tally
 from grader.results.result import Result
@@ -99,6 +101,31 @@ def test_an_id_is_found_however_it_is_typed_where_only_one_fits(course, page):
         look_up(page, typed)
         assert page.locator("#message b").all_inner_texts() == ([student] if student else [])
         assert page.locator("#files a").count() == bool(student)
+
+
+def test_a_large_class_gets_several_pages_and_one_that_says_which(course, page, tmp_path, monkeypatch):
+    for name in ("hw1", "exercises"):
+        shutil.copytree(course.root / name, tmp_path / name)
+    shutil.copy(course.root / "hw1.toml", tmp_path)
+    with monkeypatch.context() as patch:
+        patch.setattr(pickup, "PAGE_BYTES", 2000)
+        first, *further = pickup.write_pickup_pages(Sheet.open(tmp_path / "hw1"))
+    assert len(further) > 1
+    for typed, student in {"123456": IDS[0], "007": "007", "7": "7"}.items():
+        page.goto(first.as_uri())
+        look_up(page, typed)
+        named, file = page.locator("#message b").all_inner_texts()
+        assert (named, page.locator("#files a").count()) == (student, 0)
+        page.goto((first.parent / file).as_uri())
+        look_up(page, typed)
+        with page.expect_download() as download:
+            page.click("#files a")
+        assert download.value.path().read_bytes() == (tmp_path / "hw1/handouts" / student / "hw1.ipynb").read_bytes()
+    page.goto(next(other for other in further if other.name != file).as_uri())
+    look_up(page, typed)
+    assert "Open pickup.html" in shown(page)
+    covary("handout", "hw1", cwd=tmp_path)
+    assert list(first.parent.glob("pickup*")) == [first]
 
 
 def test_the_link_goes_when_the_id_is_corrected(course, page):

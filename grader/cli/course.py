@@ -42,6 +42,7 @@ def generate(
         bundles = [file for file in (folder.pickup_page, folder.moodle_handouts) if file.exists()]
         for file in bundles if generation.todo or any(changes.values()) else ():
             write(file, b"")  # If this run is cut short, it serves nothing stale, and the next run rebuilds it.
+            folder.remove_further_pickup_pages()
         written = len(list(progress(generation.run(jobs or cores()), len(generation.todo), "Generating")))
         kept = len(generation.sheet.key.students) - written
         click.echo(f"Wrote {count(written, 'handout')} in {folder.handouts}{f', and kept {kept}' * bool(kept)}.")
@@ -52,10 +53,8 @@ def generate(
 
 
 def _rebuild(sheet: "Sheet", file: Path) -> None:
-    from grader.deliver.pickup import write_pickup_page
-
     if file == sheet.folder.pickup_page:
-        write_pickup_page(sheet, file)
+        _write_pickup_pages(sheet)
     elif sheet.folder.handout_worksheet.exists():
         _write_moodle_zip(sheet, sheet.folder.handout_worksheet)
     else:
@@ -63,6 +62,17 @@ def _rebuild(sheet: "Sheet", file: Path) -> None:
         click.echo(f"Removed {file}, which was out of date. Make it again with `covary handout --moodle`.")
         return
     click.echo(f"Rebuilt {file}. Post it again, in place of the old one.")
+
+
+def _write_pickup_pages(sheet: "Sheet") -> None:
+    from grader.deliver.pickup import write_pickup_pages
+
+    first, *further = write_pickup_pages(sheet)
+    if further:
+        click.echo(
+            f"One page cannot hold this class. Post {further[0].name} to {further[-1].name} with {first.name}, "
+            "which tells each student which of them to open."
+        )
 
 
 def _write_moodle_zip(sheet: "Sheet", worksheet: Path) -> None:
@@ -83,7 +93,6 @@ def handout(sheet: Path, moodle: Path | None) -> None:
     """Write one page to post, where each student types their id and gets their own notebook."""
     from grader.course.key import Folder
     from grader.course.sheet import Sheet
-    from grader.deliver.pickup import write_pickup_page
     from grader.files import write
 
     folder = Folder(sheet)
@@ -96,7 +105,7 @@ def handout(sheet: Path, moodle: Path | None) -> None:
             write(folder.handout_worksheet, moodle.read_bytes())
             click.echo(f"Wrote {folder.moodle_handouts}")
         else:
-            write_pickup_page(opened, folder.pickup_page)
+            _write_pickup_pages(opened)
             click.echo(f"Wrote {folder.pickup_page}")
             click.echo("Post it where only the class can see it: whoever knows a student's id can fetch their handout.")
 

@@ -4,7 +4,6 @@ Positions are in CSS pixels from the bottom left corner. Widths of lines and siz
 """
 
 import math
-import threading
 import warnings
 from functools import cache, lru_cache
 from typing import Any, NamedTuple

@@ -102,6 +102,14 @@ class Folder:
         self.moodle_handouts = root / "moodle-handouts.zip"
         self.handout_worksheet = self.private / "moodle-handouts.worksheet"  # A copy of the one that zip was made for.
 
+    def further_pickup_page(self, number: int) -> Path:
+        return self.root / f"pickup-{number}.html"
+
+    def remove_further_pickup_pages(self) -> None:
+        for page in self.root.glob("pickup-*.html"):
+            if page.stem.removeprefix("pickup-").isdigit():
+                page.unlink()
+
     def student_key(self, student: str) -> Path:
         return self.private / "variants" / f"{student}.json"
 

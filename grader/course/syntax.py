@@ -1,9 +1,9 @@
 """The syntax of an author's functions, as it stands in their files."""
 
 import ast
-import copy
 import inspect
 import linecache
+import pickle
 from collections.abc import Callable
 from functools import cache
 from types import CodeType
@@ -12,7 +12,7 @@ from typing import Any
 
 def definition_of(function: Callable[..., Any]) -> ast.FunctionDef:
     """A copy without its docstring, decorators and annotations. A lambda comes as a definition too."""
-    node = copy.deepcopy(_node(inspect.unwrap(function).__code__))
+    node = pickle.loads(_pickled(inspect.unwrap(function).__code__))
     for argument in ast.walk(node.args):
         if isinstance(argument, ast.arg):
             argument.annotation = None
@@ -41,6 +41,11 @@ def names_in(node: ast.AST) -> tuple[set[str], set[str]]:
 
 
 @cache
+def _pickled(code: CodeType) -> bytes:
+    """Every student's solution needs a copy, and unpickling is ten times as quick as `deepcopy`."""
+    return pickle.dumps(_node(code))
+
+
 def _node(code: CodeType) -> ast.FunctionDef | ast.Lambda:
     """One line may hold several lambdas, so the places of its instructions say which is meant."""
     starts = [(line, column) for line, _, column, end in code.co_positions() if line and column is not None and end]
