@@ -11,7 +11,9 @@ import jinja2
 from grader.core.rule import Origin, Passage
 from grader.core.values import fresh
 from grader.core.variant import Variant
+from grader.course.data_text import without_variables
 from grader.course.figures import figure, scatter
+from grader.course.medium import NOTEBOOK, Medium
 from grader.course.number_text import bracketed, number, printed, signed, table, terms
 from grader.templating import as_text
 
@@ -57,8 +59,8 @@ def _template(text: str) -> jinja2.Template:
 class _Values(Mapping[str, Any]):
     """Givens and steps by name, computed when the text uses them."""
 
-    def __init__(self, variant: Variant, origin: Origin, answers: bool) -> None:
-        self.variant, self.origin, self.answers = variant, origin, answers
+    def __init__(self, variant: Variant, origin: Origin, answers: bool, read: set[str]) -> None:
+        self.variant, self.origin, self.answers, self.read = variant, origin, answers, read
 
     def __contains__(self, name: Any) -> bool:
         name = self.origin.resolve(name)
@@ -68,6 +70,7 @@ class _Values(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
         if name not in self:
             raise KeyError(name)
+        self.read.add(self.origin.resolve(name))
         return fresh(self.variant.value(self.origin.resolve(name)))
 
     def __iter__(self) -> Iterator[str]:
@@ -80,9 +83,10 @@ class _Values(Mapping[str, Any]):
 class Prose:
     """Only `working` can name a part: no text that is handed out, and no slip, can print an answer."""
 
-    def __init__(self, variant: Variant, prefix: str, figures: bool = True) -> None:
-        self.variant = variant
-        self._names: dict[str, Any] = {"q": prefix}
+    def __init__(self, variant: Variant, prefix: str, figures: bool = True, medium: Medium = NOTEBOOK) -> None:
+        self.variant, self.prefix, self.medium = variant, prefix, medium
+        self.read: set[str] = set()  # The givens and steps that the texts have used so far.
+        self._names: dict[str, Any] = {"q": prefix, "in_notebook": medium.code, "on_paper": not medium.software}
         if not figures:
             self._names["scatter"] = self._names["figure"] = lambda *values, alt, **style: as_text(alt)
 
@@ -126,9 +130,10 @@ class Prose:
         }
         try:
             template = _template(passage.text)
-            values: Any = _Values(variant, passage.origin, answers)
+            values: Any = _Values(variant, passage.origin, answers, self.read)
             names: Any = ChainMap(values, self._names, {"shown": shown}, template.globals)
             # `render` would copy the names, and so compute every step.
-            return "".join(template.root_render_func(template.new_context(names, shared=True))).strip()
+            text = "".join(template.root_render_func(template.new_context(names, shared=True))).strip()
         except Exception as error:
             raise passage.fault(f"its text cannot be rendered: {error}", getattr(error, "lineno", 1)) from error
+        return text if self.medium.code else without_variables(text, self.prefix, variant.handed_out)

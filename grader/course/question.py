@@ -1,29 +1,40 @@
-"""A question as a document for any medium: prose with its figures, data and parts. Texts are rendered on demand."""
+"""A question as a document for any medium: prose with its figures, data and parts. Texts are rendered on demand.
+
+All texts are Markdown. In a medium without code, `data` and `attachments` take the place of `setup` and `files`.
+"""
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 from grader.core.givens import is_table
+from grader.core.kinds.function import Function
 from grader.core.kinds.plot import Plot
+from grader.core.plain import label_of
 from grader.core.variant import Variant
-from grader.course import data_code
+from grader.course import data_code, data_text
 from grader.course.data_code import rows_in
 from grader.course.figures import image, model_figure
+from grader.course.medium import LONG_ROWS, NOTEBOOK, Medium, Reach, columns_of, is_too_long_to_show
+from grader.course.number_text import table
 from grader.course.prose import Prose
 from grader.course.solution_code import SolutionCode
+from grader.templating import as_text
 
-LONG_ROWS = 30  # A table with more is long.
 MOST_VALUES_WRITTEN_OUT = 300  # A long table with more is packed,
 MOST_VALUES_PACKED = 20_000  # and one with more than this comes as a file beside the notebook.
 
 
 class Question:
-    def __init__(self, variant: Variant, number: int = 1, assignment: str = "practice") -> None:
+    def __init__(
+        self, variant: Variant, number: int = 1, assignment: str = "practice", medium: Medium = NOTEBOOK
+    ) -> None:
+        self.medium, self.reach = medium, Reach(variant, medium)
         self.variant = variant
         self.number = number
         self.name = f"q{number}"
         self.title = variant.exercise.title
-        self.prose = Prose(variant, f"{self.name}_")
+        self.prose = Prose(variant, f"{self.name}_", medium=medium)
         self.parts = {part: Part(self, part) for part in variant.forms}
         self.givens = {f"{self.name}_{name}": value for name, value in variant.handed_out.items()}
         self._assignment = assignment
@@ -33,6 +44,34 @@ class Question:
     @cached_property
     def text(self) -> str:
         return self.prose.question()
+
+    @property
+    def asked(self) -> list["Part"]:
+        """The parts that can be done in this medium."""
+        return [part for part in self.parts.values() if not part.left_out]
+
+    @cached_property
+    def data(self) -> str:
+        """What follows `text` where there is no code: the givens that are needed, unless the prose has them."""
+        texts = "\n".join([self.text, *(part.prompt for part in self.asked)])
+        paragraphs = []
+        for name in self.reach.givens:
+            given = self.variant.handed_out[name]
+            if (file := self._file_name(f"{self.name}_{name}")) in self.attachments:
+                paragraphs.append(f"{data_text.capitalised(data_text.called(name, given))} is in the file `{file}`.")
+            elif self.prose.read.isdisjoint([name, *columns_of(name, given)]) or not data_text.is_in(texts, given):
+                paragraphs.append(data_text.written_out(name, given))
+        return "\n\n".join(paragraphs)
+
+    @cached_property
+    def attachments(self) -> dict[str, bytes]:
+        """The CSV files that `data` names. Paper has none."""
+        givens = {name: self.variant.handed_out[name] for name in self.reach.givens}
+        return {
+            self._file_name(f"{self.name}_{name}"): data_code.as_csv(columns_of(name, given))
+            for name, given in givens.items()
+            if is_too_long_to_show(given)
+        }
 
     @property
     def files(self) -> dict[str, bytes]:
@@ -74,7 +113,8 @@ class Question:
     @cached_property
     def code(self) -> dict[str, str]:
         """The code of each step that the solution shows as code."""
-        return SolutionCode(self.variant, f"{self.name}_").steps if self.variant.exercise.show_code else {}
+        is_shown = self.medium.code and self.variant.exercise.show_code
+        return SolutionCode(self.variant, f"{self.name}_").steps if is_shown else {}
 
     def worked_steps(self) -> Iterator[tuple["Part | None", str]]:
         """The solution in working order: each step that is asked or explained, with its working."""
@@ -84,6 +124,8 @@ class Question:
         """The same with code before the working. A step that has only code lends it to the next that has some."""
         waiting: list[str] = []
         for name in self.prose.worked_steps():
+            if not self.medium.code and isinstance(self.variant.parts.get(name), Function):
+                continue
             working = self.prose.working(name)
             waiting += [self.code[name]] if name in self.code else []
             if working or name in self.parts:
@@ -91,16 +133,34 @@ class Question:
                 waiting = [] if name in self.code else waiting
 
 
+def _roman(number: int) -> str:
+    units = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
+    return "x" * (number // 10) + units[number % 10]
+
+
 class Part:
     def __init__(self, question: Question, name: str) -> None:
         self.name = name
-        self.variable = f"{question.name}_{name}"
+        self.variable = f"{question.name}_{name}"  # Also its column in a table of answers.
+        # The same in every medium. With letters, part 1a could be q1_b, and be typed into the column q1_a.
+        self.label = f"{question.number}({_roman(list(question.variant.forms).index(name) + 1)})"
+        self.medium, self._reach = question.medium, question.reach
         self.prose = question.prose
         self.variant = question.variant
         self.kind = question.variant.parts[name]
         self.form = question.variant.forms[name]
         self.written = self.kind.by_person  # Sentences or a plot, which a person marks.
         self.is_plot = isinstance(self.kind, Plot)
+
+    @property
+    def left_out(self) -> str:
+        """Why this part cannot be done in the medium, to follow "because". Empty if it can."""
+        return self._reach.left_out.get(self.name, "")
+
+    @property
+    def supplied(self) -> bool:
+        """Whether it is left out, but shown with its `solution` because an asked part is worked from that."""
+        return self.name in self._reach.supplied
 
     @cached_property
     def prompt(self) -> str:
@@ -112,7 +172,7 @@ class Part:
 
     @property
     def hint(self) -> str:
-        return self.kind.hint(self.form)
+        return self.kind.hint(self.form) if self.medium.code else self.kind.plain_hint(self.form)
 
     @property
     def blank(self) -> str:
@@ -124,8 +184,24 @@ class Part:
 
     @property
     def solution(self) -> str:
-        """The right answer: code, or for a written part a model answer in Markdown."""
+        """The right answer: code, or Markdown for a written part and in a medium without code."""
         if self.is_plot:
             return image(self.model_figure, "A model figure.")
         value = self.variant.value(self.name)
-        return str(value) if self.written else self.kind.source(self.variable, value, self.form)
+        if self.written:
+            return str(value)
+        if self.medium.code:
+            return self.kind.source(self.variable, value, self.form)
+        return _in_words(self.kind.answer(value, self.form))
+
+
+def _in_words(answer: Any) -> str:
+    """Any kind's answer is a value, a list, {label: value} or {column: {row: value}}."""
+    if isinstance(answer, list):
+        return ", ".join(map(_in_words, answer))
+    if not isinstance(answer, dict):
+        return "missing" if answer is None else as_text(answer)
+    columns = answer if all(isinstance(column, dict) for column in answer.values()) else {"Value": answer}
+    rows = [" ".join(label_of(label)) for label in next(iter(columns.values()))]
+    cells = {as_text(" ".join(label_of(heading))): list(column.values()) for heading, column in columns.items()}
+    return table({" ": rows} | cells, data_text.ALL_PLACES)

@@ -94,6 +94,10 @@ class Kind(Asked, Generic[F]):
         """How to write the answer, in a few words."""
         raise NotImplementedError
 
+    def plain_hint(self, form: F) -> str:
+        """The same where answers are not code."""
+        return self.hint(form)
+
     def listing(self, value: Any, form: F) -> str:
         """The statements, options or labels that a student sees, as Markdown."""
         return ""

@@ -99,6 +99,9 @@ class Labelled(Numeric[LabelledForm]):
             form
         )
 
+    def plain_hint(self, form: LabelledForm) -> str:
+        return f"a {self.noun(form)} for each label, in this order{self.how_precise(form)}"
+
     def listing(self, value: Any, form: LabelledForm) -> str:
         return f"Labels: {as_markdown(form.labels)}."
 

@@ -33,6 +33,9 @@ class Match(WithOptions[MatchForm]):
     def hint(self, form: MatchForm) -> str:
         return f"a list of {len(form.items)} letters in quotes, one for each numbered item"
 
+    def plain_hint(self, form: MatchForm) -> str:
+        return f"{len(form.items)} letters, one for each numbered item"
+
     def listing(self, value: Any, form: MatchForm) -> str:
         items = [f"{number}. {wordings_of(item)[0]}" for number, item in enumerate(self._items(value, form), 1)]
         return "\n".join([*items, "", super().listing(value, form)])

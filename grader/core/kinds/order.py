@@ -22,6 +22,9 @@ class Order(WithOptions[OrderForm]):
     def hint(self, form: OrderForm) -> str:
         return f"a list of all {len(form.order)} letters in quotes, from first to last"
 
+    def plain_hint(self, form: OrderForm) -> str:
+        return f"all {len(form.order)} letters, from first to last"
+
     def expected(self, form: OrderForm) -> Expected:
         return super().expected(form) | {"length": len(form.order)}
 

@@ -17,6 +17,9 @@ class Pick(WithOptions[PickForm]):
     def hint(self, form: PickForm) -> str:
         return "one letter, in quotes"
 
+    def plain_hint(self, form: PickForm) -> str:
+        return "one letter"
+
     def answer(self, value: Any, form: PickForm) -> Any:
         if isinstance(value, str):
             return self.letter(value, form)

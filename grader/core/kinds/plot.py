@@ -45,5 +45,8 @@ class Plot(MarkedByPerson[PlotForm]):
     def hint(self, form: PlotForm) -> str:
         return "a plot, drawn below, which a person will mark"
 
+    def plain_hint(self, form: PlotForm) -> str:
+        return "a drawing"
+
     def answer(self, value: Any, form: PlotForm) -> str:
         return A_PLOT

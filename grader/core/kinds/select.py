@@ -19,6 +19,9 @@ class Select(WithOptions[SelectForm]):
     def hint(self, form: SelectForm) -> str:
         return "a list of every letter that applies, each in quotes"
 
+    def plain_hint(self, form: SelectForm) -> str:
+        return "every letter that applies"
+
     def expected(self, form: SelectForm) -> Expected:
         return super().expected(form) | {"length": "any"}
 

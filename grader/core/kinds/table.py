@@ -66,6 +66,9 @@ class Table(Numeric[TableForm]):
     def hint(self, form: TableForm) -> str:
         return f"a DataFrame of {self.noun(form)}s with these rows and columns{self.how_precise(form)}"
 
+    def plain_hint(self, form: TableForm) -> str:
+        return f"a {self.noun(form)} for each cell, row by row{self.how_precise(form)}"
+
     def listing(self, value: Any, form: TableForm) -> str:
         return f"Rows: {as_markdown(form.rows)}.\n\nColumns: {as_markdown(form.columns)}."
 

@@ -33,6 +33,9 @@ class TrueFalse(WithOptions[TrueFalseForm]):
     def hint(self, form: TrueFalseForm) -> str:
         return f"a list of {len(form.order)} values, each True or False"
 
+    def plain_hint(self, form: TrueFalseForm) -> str:
+        return f"true or false, for each of the {len(form.order)} statements"
+
     def marks(self, form: TrueFalseForm) -> list[str]:
         return [f"{number}." for number in range(1, len(form.order) + 1)]
 
