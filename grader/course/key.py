@@ -72,10 +72,25 @@ class Key(Struct):
         number = int(question.removeprefix("q"))
         return self.asked_of(student, number).exercise if len(self.pool(number)) > 1 else ""
 
+    def variant_id(self, student: str) -> str:
+        """Under which the student's variant was drawn and stored."""
+        return student
+
     def _digest(self, student: str, redraw: int | None, purpose: str) -> bytes:
+        student = self.variant_id(student)
         redraw = self.redraws.get(student, 0) if redraw is None else redraw
         message = json.dumps([self.assignment.name, student, redraw, purpose])
         return hmac.digest(self.seed.encode(errors="replace"), message.encode(), "sha256")
+
+
+class KeyWithSpare(Key, kw_only=True):
+    """In which one student has a spare paper's code and exercises. It is never stored."""
+
+    student: str
+    spare: str
+
+    def variant_id(self, student: str) -> str:
+        return self.spare if student == self.student else student
 
 
 class StudentKey(Struct):
@@ -98,6 +113,10 @@ class Folder:
         self.marks = self.private / "marks.csv"
         self.stated = self.private / "files.csv"
         self.extensions = self.private / "extensions.csv"
+        self.printed = self.private / "printed.json"
+        self.markers_key = self.private / "paper-key.html"
+        self.papers = root / "print" / "papers.html"
+        self.blank_table = root / "print" / "answers.csv"
         self.pickup_page = root / "pickup.html"
         self.moodle_handouts = root / "moodle-handouts.zip"
         self.handout_worksheet = self.private / "moodle-handouts.worksheet"  # A copy of the one that zip was made for.

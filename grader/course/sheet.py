@@ -16,7 +16,9 @@ from grader.core.variant import StoredVariant, Variant
 from grader.course import bank, rewording, shared_columns
 from grader.course.assignment import read_assignment, request_for
 from grader.course.extensions import with_granted
-from grader.course.key import FORMAT, Folder, Key, QuestionKey, StudentKey
+from grader.course.key import FORMAT, Folder, Key, KeyWithSpare, QuestionKey, StudentKey
+from grader.course.medium import NOTEBOOK, Medium
+from grader.course.printed import Printed, read_printed
 from grader.course.question import Question
 from grader.course.supplied import Supplied, read_supplied
 from grader.errors import InputError
@@ -121,7 +123,7 @@ class Sheet:
         return round(total_of(self.possible), 6)
 
     def student_key(self, student: str) -> StudentKey:
-        file = self._as_issued(student, self.folder.student_key(student))
+        file = self._as_issued(student, self.folder.student_key(self.key.variant_id(student)))
         student_key = read_stored(file, StudentKey, FORMAT) if file.exists() else None
         if student_key is None or student_key.code != self.key.code(student):
             raise InputError(f"{file}: missing or out of date. If `covary generate` was interrupted, run it again.")
@@ -134,7 +136,7 @@ class Sheet:
         return [file for file in folder.iterdir() if file.name.startswith(name) and file.suffix in (".ipynb", ".csv")]
 
     def solution(self, student: str) -> Path:
-        file = self.folder.solutions(student) / f"{self.key.assignment.name}.ipynb"
+        file = self.folder.solutions(self.key.variant_id(student)) / f"{self.key.assignment.name}.ipynb"
         return self._as_issued(student, file, "solved-")
 
     def handout(self, student: str) -> Path:
@@ -147,6 +149,22 @@ class Sheet:
         earlier = Sheet(self.folder, key, self.source)
         earlier.replaced = student
         return earlier
+
+    @cached_property
+    def printed(self) -> Printed:
+        return read_printed(self.folder.printed)
+
+    @cached_property
+    def spares(self) -> dict[str, str]:
+        """The id of each spare paper, by its variant code."""
+        return {self.key.code(spare): spare for spare in self.printed.spare_ids}
+
+    def with_variant(self, student: str, code: str) -> "Sheet":
+        """The sheet in which the student has that code: a spare paper's, or their own from before a redraw."""
+        if code not in self.spares:
+            return self.before_redraw(student, code)
+        key = KeyWithSpare(**msgspec.structs.asdict(self.key), student=student, spare=self.spares[code])
+        return Sheet(self.folder, key, self.source)
 
     def _as_issued(self, student: str, file: Path, prefix: str = "") -> Path:
         if student != self.replaced:
@@ -170,8 +188,16 @@ class Sheet:
                 with suppress(InputError):  # It is reported when that student is graded.
                     yield self._variant(other.id, number, self.student_key(other.id).questions[number - 1])
 
-    def questions(self, student: str) -> list[Question]:
-        return [Question(each, n, self.key.assignment.name) for n, each in enumerate(self.variants(student), 1)]
+    def questions(self, student: str, medium: Medium = NOTEBOOK) -> list[Question]:
+        return self.questions_from(self.variants(student), student, medium)
+
+    def questions_from(self, variants: list[Variant], student: str, medium: Medium) -> list[Question]:
+        """Once a paper has been printed, it asks the parts that it asked then."""
+        questions = [Question(each, n, self.key.assignment.name, medium) for n, each in enumerate(variants, 1)]
+        if not medium.software and (printed := self.printed.left_out.get(self.key.code(student))):
+            for question in questions:
+                question.reach.left_out = printed[question.name]
+        return questions
 
     def student_key_today(self, student: str) -> StudentKey:
         """With reworded options under their new texts."""
