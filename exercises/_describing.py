@@ -36,13 +36,13 @@ MISSING = [
           "The total stays the same, and it is divided by a larger count."),
     Claim("who", "If people with high pay often do not answer, the mean of the answers tends to be too ___.", "low",
           "high", "High values are missing, so those that remain are lower than the whole group's."),
-    Claim("count", "In pandas, a group's ___ leaves out the missing values.", "`count()`", "`size()`",
-          "`size()` counts every row, with or without a value."),
+    Claim("count", "A group's mean is its total divided by its number of ___.", "known values", "rows, missing or not",
+          "A missing value adds nothing to the total, so it must not be counted either."),
     Claim("weights", "The plain average of group means must equal the overall mean if the groups have equal ___.",
           "counts", "spreads", "The overall mean weights each group by its count."),
     Claim("box", "The line inside the box of a box plot marks the ___.", "median", "mean",
           "The box runs from the lower quartile to the upper one, and the line is the middle value."),
-    Claim("compare", "A missing number is stored as `np.nan`, and `np.nan > 10` gives ___.", "`False`", "`np.nan`",
+    Claim("compare", "To count a missing value as not above 10 makes the share above 10 ___.", "smaller", "larger",
           "So drop the missing values before you find a share."),
 ]  # fmt: skip
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from grader import Block
+from grader import Block, NormalTable
 
 # `side` is "below" or "above".
 Area = Block("z", "side")
@@ -15,8 +15,8 @@ def on_side(below: float, side: str) -> float:
 
 @Area.step(valid=(0, 1))
 def area(z: float, side: str) -> float:
-    """The area {{ side }} $z = {{ z }}$ is {{ area }}, from a table or from
-    `scipy.stats.norm.{{ "cdf" if side == "below" else "sf" }}({{ z }})`."""
+    """The area {{ side }} $z = {{ z }}$ is {{ area }}, from a table{% if in_notebook %} or from
+    `scipy.stats.norm.{{ "cdf" if side == "below" else "sf" }}({{ z }})`{% endif %}."""
     return on_side(ndtr(z), side)
 
 
@@ -31,10 +31,12 @@ def in_table(z: float) -> float:
 
 
 area.shortcut("printed_table", lambda z, side: on_side(in_table(z), side))
+area.look_up(lambda z, side: NormalTable())
 area.slip("other_tail", lambda area: 1 - area, "This is the area on the other side. Draw the curve, and shade it.")
 
 Quantile = Block("below")
 z = Quantile.step("z", lambda below: ndtri(below))
+z.look_up(lambda below: NormalTable())
 # A table's reader takes the entry on either side, or the point halfway between them, as 1.645 is.
 z.shortcut("printed_table", lambda below: np.floor(100 * ndtri(below)) / 100)
 z.shortcut("printed_table", lambda below: np.ceil(100 * ndtri(below)) / 100)

@@ -116,8 +116,8 @@ def ame(logit: Any, model_fit: Any, focus: str) -> Any:
     """The average marginal effect of {{ story.focus|code }} in the logit model: the derivative of the probability
     (from 0 to 1), averaged over all rows.
     ---
-    `get_margeff()` on the fitted model gives the same. It is in the units of the linear model's {{ lpm }}, and the two
-    are usually close.
+    It is in the units of the linear model's {{ lpm }}, and the two are usually close. `get_margeff()` on the fitted
+    model gives it.
     """
     p = model_fit.predict()
     return logit[focus] * np.mean(p * (1 - p))

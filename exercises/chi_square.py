@@ -9,7 +9,7 @@ from exercises._claims import dealt, judged
 from exercises._groups import CATEGORIES, levels_of
 from exercises._inferring import TABLES
 from exercises._samples import Givens, Words
-from grader import Columns, Data, Decision, Exercise, Names, Option, PValue, Size, TrueFalse
+from grader import Columns, CriticalTable, Data, Decision, Exercise, Names, Option, PValue, Size, TrueFalse
 
 DATA = Data(*CATEGORIES, n=300, least=40, categories=("x", "y"), formulas=False)
 
@@ -86,11 +86,13 @@ def df(observed: Any) -> int:
 def p(statistic: float, df: int) -> float:
     """The $p$-value.
     ---
-    Only large values count against $H_0$, so take the upper tail: `scipy.stats.chi2.sf({{ statistic }}, {{ df }})`."""
+    Only large values count against $H_0$, so take the upper tail. In Python this is
+    `scipy.stats.chi2.sf({{ statistic }}, {{ df }})`."""
     return float(chdtrc(df, statistic))
 
 
 test.ask(test.use(Decision, p=p).reject, "At the 5% level, do you reject that the two variables are independent?")
+test.steps["reject"].look_up(lambda statistic, df: CriticalTable("chi2", df, 0.05, statistic))
 
 
 @test.ask(TrueFalse(), weight=2)
@@ -107,7 +109,7 @@ def divided_by_observed(observed: Any, expected: Any) -> Any:
 
 @terms.slip
 def continuity_correction(observed: Any, expected: Any) -> Any:
-    """This has Yates's continuity correction, which SciPy makes in a 2 × 2 table. Pass `correction=False`."""
+    """This has Yates's continuity correction. SciPy makes it in a two-by-two table. Pass `correction=False`."""
     gaps = np.abs(cells(observed) - cells(expected)) - 0.5 * (observed.shape == (2, 2))
     return gaps.clip(0) ** 2 / cells(expected)
 

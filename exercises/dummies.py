@@ -130,7 +130,7 @@ def with_codes(data: Any, story: Words) -> Any:
 
 @b_group.slip(once=True)
 def category_as_number(data: Any, story: Words) -> Any:
-    """You used the groups' codes as one number. Give each group but the base its own dummy, as `C(...)` does."""
+    """You used the groups' codes as one number. Give each group but the base its own dummy. `C(...)` does that."""
     return with_codes(data, story).iloc[0]
 
 

@@ -118,7 +118,11 @@ SIGN = "The size is right, but the sign is not. Price and quantity move in oppos
 elasticity.slip("sign_dropped", lambda elasticity: -elasticity, SIGN)
 change.slip("sign_dropped", lambda quantity_change_pct: -quantity_change_pct)
 alpha.slip("not_exponentiated", lambda log_alpha: log_alpha, r"This is still $\ln \alpha$. Undo the log.")
-alpha.slip("wrong_antilog", lambda log_alpha: 10**log_alpha, "You raised 10 to this power. Natural logs need `np.exp`.")
+alpha.slip(
+    "wrong_antilog",
+    lambda log_alpha: 10**log_alpha,
+    "You raised 10 to this power. Natural logs need $e$. Use `np.exp`.",
+)
 demand.slip(
     "size_misjudged",
     lambda elasticity: "inelastic" if abs(elasticity) > 1 else "elastic",

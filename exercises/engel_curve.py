@@ -36,8 +36,8 @@ def budgets(rng: Generator, n: int = 40) -> Givens:
 
     Fit an Engel curve of constant elasticity, $\ln(\text{food}) = a + b \, \ln(\text{income})$, by least squares.
 
-    *Data: Engel (1857), as used by Koenker and Bassett (1982), Econometrica 50, 43–61. Public domain; taken
-    from statsmodels and rounded to two decimals.*
+    *Data: Engel (1857), as used by Koenker and Bassett (1982), Econometrica 50, 43–61. Public domain;
+    {% if in_notebook %}taken from statsmodels and {% endif %}rounded to two decimals.*
     """
     check_size(n, 10, 200)
     rows = rng.choice(households(), n, replace=False)

@@ -9,7 +9,22 @@ from exercises._model_studies import INPUTS
 from exercises._samples import Givens, Words, one_of, some_of
 from exercises._specifying import estimable
 from exercises._studies import STATES
-from grader import Columns, Data, Decision, Exercise, Model, Names, Option, PValue, Size, TrueFalse, formula, ols, term
+from grader import (
+    Columns,
+    CriticalTable,
+    Data,
+    Decision,
+    Exercise,
+    Model,
+    Names,
+    Option,
+    PValue,
+    Size,
+    TrueFalse,
+    formula,
+    ols,
+    term,
+)
 
 DATA = Data(*INPUTS, STATES, x=(2, 8), least=12)
 
@@ -98,6 +113,7 @@ exercise.ask(
     {{- story.truth[name] }} for {{ name|code }}{{ "." if loop.last else "," }} {% endfor %}A test can miss a small
     effect, and sometimes rejects a true $H_0$.{% endif %}""",
 )
+exercise.steps["reject"].look_up(lambda f, degrees, story: CriticalTable("f", degrees, story["level"], f))
 
 
 @exercise.step(printed=3)

@@ -71,7 +71,7 @@ def share(in_group: Any, story: Words) -> Any:
     {{ story.y|code }} are greater than {{ story.limit|string }}? Give a number from 0 to 1.
     ---
     It is {{ (in_group > story.limit).sum() }} of {{ in_group.count() }}. Drop missing values first, or the comparison
-    counts them as `False`."""
+    counts them as not greater."""
     return (in_group.dropna() > story["limit"]).mean()
 
 

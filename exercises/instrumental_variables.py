@@ -118,7 +118,7 @@ def second_stage_by_hand(reduced_fit: Any, first_fit: Any) -> Any:
 
 @se_iv.slip(once=True)
 def robust_for_usual(residuals: Any, first_fit: Any) -> Any:
-    """You used robust standard errors, the default of linearmodels. Ask for `cov_type="unadjusted"`."""
+    """You used robust standard errors. They are the default of linearmodels. Ask for `cov_type="unadjusted"`."""
     return np.linalg.norm(residuals * (first_fit.fittedvalues - first_fit.fittedvalues.mean())) / first_fit.ess
 
 

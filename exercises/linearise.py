@@ -139,7 +139,7 @@ BENT = "The points still bend after this transformation. Find $r^2$ after each o
 for rank in range(1, len(TRANSFORMATIONS)):
     transformation.slip("not_the_straightest", in_place(rank), BENT)
 before.r.slip("r_after_transforming", straightened_r, "You transformed the data first. This part uses them as given.")
-base.slip("base_10_logs", lambda: 10.0, "You used logs to base 10. The question uses natural logs, which are `np.log`.")
+base.slip("base_10_logs", lambda: 10.0, "You used logs to base 10. The question uses natural logs. They are `np.log`.")
 xs.slip("not_transformed", lambda x: x, "You used the original $x$ and $y$. Fit the line to the transformed columns.")
 ys.slip("not_transformed", lambda y: y)
 line.a.slip("log_undone", lambda a, scales: off_scale(a, scales[1]), r"This is $e^a$. Give the line's own intercept.")

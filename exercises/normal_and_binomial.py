@@ -7,7 +7,7 @@ from scipy.special import ndtr
 from exercises._measures import BINOMIAL, NORMAL
 from exercises._normal import Area, Quantile, for_table, in_table
 from exercises._samples import Givens, Words, one_of
-from grader import Exercise
+from grader import BinomialTable, Exercise, NormalTable
 from solutions.arrays import Vector
 
 # Each phrase, and the one that treats k itself in the other way.
@@ -16,7 +16,8 @@ COMPARISONS = {"at most": np.less_equal, "less than": np.less, "at least": np.gr
 
 
 def two_distributions(rng: Generator) -> Givens:
-    """You may use `scipy.stats` or printed tables. Give each probability as a number from 0 to 1.
+    """You may use {% if in_notebook %}`scipy.stats` or {% endif %}printed tables.
+    Give each probability as a number from 0 to 1.
 
     Let $X$ be {{ story.what }}, in {{ story.units }}. $X$ has a normal distribution with mean {{ mean }} and
     variance {{ variance }}.
@@ -76,7 +77,9 @@ def p_between(z_low: float, z_high: float) -> float:
 def cutoff(mean: float, sd: float, cut_z: float) -> float:
     r"""The number $c$ for which $X$ is {{ story.cut_side }} $c$ with probability {{ share }}.
     ---
-    The area below $c$ is {{ below }}, and `scipy.stats.norm.ppf({{ below }})` gives $z = {{ cut_z }}$. So
+    The area below $c$ is {{ below }}, and
+    {% if in_notebook %}`scipy.stats.norm.ppf({{ below }})`{% else %}the normal table{% endif %} gives
+    $z = {{ cut_z }}$. So
     $c = {{ mean }} + {{ cut_z|b }} \times {{ sd }} \approx {{ cutoff }}$ {{ story.units }}."""
     return mean + cut_z * sd
 
@@ -86,7 +89,7 @@ def p_exactly(pmf: Vector, k: int) -> float:
     r"""The probability that $Y$ is exactly {{ k }}.
     ---
     $Y$ is binomial: $\binom{ {{ n }} }{ {{ k }} } \times {{ p }}^{ {{ k }} } \times {{ 1 - p }}^{ {{ n - k }} }
-    \approx {{ p_exactly }}$, or `scipy.stats.binom.pmf({{ k }}, {{ n }}, {{ p }})`."""
+    \approx {{ p_exactly }}$. In Python this is `scipy.stats.binom.pmf({{ k }}, {{ n }}, {{ p }})`."""
     return float(pmf[k])
 
 
@@ -123,12 +126,15 @@ p_exactly.shortcut("binomial_table", lambda pmf, k: pmf[: k + 1].sum().round(3) 
 p_bound.shortcut("binomial_table", lambda pmf, counted: pmf[counted].sum().round(3))
 p_bound.shortcut("binomial_table", lambda pmf, counted: pmf[counted].round(3).sum())
 p_bound.shortcut("binomial_table", lambda pmf, counted: 1 - np.delete(pmf, counted).round(3).sum())
+p_between.look_up(lambda z_low, z_high: NormalTable())
+p_exactly.look_up(lambda n, p, k: BinomialTable(n, p))
+p_bound.look_up(lambda n, p, counted: BinomialTable(n, p))
 p_bound.route(lambda pmf, counted: 1 - np.delete(pmf, counted).sum())
 
 sd.slip(
     "variance_for_sd",
     lambda variance: float(variance),
-    "You used the variance. A $z$-score, and `scale` in SciPy, need the standard deviation.",
+    "You used the variance. A $z$-score needs the standard deviation. So does `scale` in SciPy.",
 )
 sd_count.slip("variance_for_sd", lambda sd_count: sd_count**2, "This is the variance. Take its square root.")
 OTHER_TAIL = "You used the other side of the distribution. Draw it, and shade what is asked."
@@ -137,9 +143,11 @@ p_bound.slip("other_tail", lambda p_bound: 1 - p_bound, OTHER_TAIL)
 p_between.slip("lower_limit_ignored", lambda z_high: ndtr(z_high), "Take away the area below the lower limit.")
 ONE_ORDER = r"This is the probability of one order of the results. Multiply by the number of orders, $\binom{n}{k}$."
 p_exactly.slip("orders_not_counted", lambda p_exactly, n, k: p_exactly / comb(n, k), ONE_ORDER)
-p_exactly.slip("cumulative", lambda pmf, k: pmf[: k + 1].sum(), "This is `cdf`, which adds in the smaller counts too.")
+p_exactly.slip(
+    "cumulative", lambda pmf, k: pmf[: k + 1].sum(), "You added in the smaller counts too. SciPy's `cdf` does that."
+)
 counted.slip(
     "boundary_misplaced",
     lambda n, k, story: np.flatnonzero(COMPARISONS[BOUNDS[story["bound"]]](np.arange(n + 1), k)),
-    "Check whether {{ k }} itself is included. For counts, $<$ and $\\le$ differ. `cdf(k)` includes `k`.",
+    "Check whether {{ k }} itself is included. For counts, $<$ and $\\le$ differ. SciPy's `cdf(k)` includes `k`.",
 )

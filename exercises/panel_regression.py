@@ -75,7 +75,8 @@ def b_two_way(two_way_fit: Any, focus: str) -> Any:
 @exercise.ask(valid=(0, None), printed=3)
 def se(two_way_fit: Any, focus: str) -> Any:
     """The standard error of that last coefficient, clustered by unit. Programs differ in their corrections for degrees
-    of freedom. The clustered errors of statsmodels and of linearmodels are both right.
+    of freedom. {% if in_notebook %}The clustered errors of statsmodels and of linearmodels are both right.
+    {%- else %}Each usual one is right.{% endif %}
     ---
     A unit's errors may be related over time, so its rows cannot be counted as independent.
     """

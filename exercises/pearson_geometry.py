@@ -105,6 +105,6 @@ norm_u.slip("root_forgotten", lambda all_sxx: all_sxx, "This is the sum of the s
 norm_v.slip("root_forgotten", lambda all_syy: all_syy)
 norm_u.slip("sd_for_length", lambda all_sd_x: all_sd_x, "This is the standard deviation. A length is not divided.")
 norm_v.slip("sd_for_length", lambda all_sd_y: all_sd_y)
-angle.slip("radians_for_degrees", lambda radians: radians, "This is in radians. Convert it with `np.degrees`.")
+angle.slip("radians_for_degrees", lambda radians: radians, "This is in radians. Give degrees. Use `np.degrees`.")
 angle.slip("arccos_forgotten", lambda cosine: np.degrees(cosine), "You converted the cosine. Take `np.arccos` first.")
 angle.slip("sign_ignored", lambda cosine: np.degrees(np.arccos(abs(cosine))), "You lost the sign of the cosine.")

@@ -51,7 +51,7 @@ exercise.require(lambda story, turning_point, span: story["real"] or abs(turning
 def b1(model_coefficients: Any, story: Words) -> Any:
     """The coefficient $b_1$.
     ---
-    In a formula, the square needs `I(...)` around it. Without that, `x**2` means just `x`.
+    In a formula, the square needs `I(...)` around it: without that, `x**2` means just `x`.
     """
     return model_coefficients[term(story["x"][0])]
 
@@ -113,7 +113,7 @@ def claims(story: Words) -> dict[Option, bool]:
 
 @b1.slip
 def square_without_i(data: Any, story: Words) -> Any:
-    """Your model is a straight line. In a formula, `x**2` means just `x`: write `I(x**2)`."""
+    """Your model is a straight line. In a statsmodels formula, `x**2` means just `x`: write `I(x**2)`."""
     return ols(formula(story["y"], story["x"]), data).params.iloc[1]
 
 

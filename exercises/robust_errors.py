@@ -8,7 +8,22 @@ from exercises._claims import dealt, judged
 from exercises._errors import AGAINST_ZERO, HC0, NOT_ROBUST, OTHER_HC, null_near
 from exercises._samples import Givens, Words, one_of
 from exercises._spreads import SPREADS
-from grader import Columns, Data, Decision, Exercise, Model, Names, Option, PValue, Size, TrueFalse, formula, ols, term
+from grader import (
+    Columns,
+    CriticalTable,
+    Data,
+    Decision,
+    Exercise,
+    Model,
+    Names,
+    Option,
+    PValue,
+    Size,
+    TrueFalse,
+    formula,
+    ols,
+    term,
+)
 
 DATA = Data(*SPREADS, n=120, x=(1, 8), least=20)
 
@@ -133,6 +148,7 @@ exercise.ask(
     {% endif %}{% if not story.real %}In the simulation, the variance {% if story.truth.grows_with %}grows with
     {{ story.truth.grows_with|code }}{% else %}is constant{% endif %}.{% endif %}""",
 )
+exercise.steps["reject"].look_up(lambda bp, regressors, story: CriticalTable("chi2", regressors, story["level"], bp))
 
 
 @exercise.ask(TrueFalse(), weight=2)

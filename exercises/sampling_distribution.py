@@ -68,7 +68,7 @@ def se(sigma: float, n: int) -> float:
 means.ask(
     tail.area,
     r"""The probability that $\bar X$ is {{ story.side }} {{ value }}, as a number from 0 to 1. Use the normal
-    approximation, with software or a printed table.""",
+    approximation, with {% if not on_paper %}software or {% endif %}a printed table.""",
     r"That $z$ counts standard errors: $({{ value }} - {{ mu }}) / {{ se }}$.",
     name="p_mean",
 )
@@ -101,7 +101,8 @@ def bootstrap_se(story: Words) -> Bootstrap:
 def sample_se(bootstrap_se: Bootstrap, sample: Vector, draws: Any) -> float:
     """The bootstrap standard error of the {{ story.statistic }} of `{{ q }}sample`, a small sample of
     {{ len(sample) }} {{ story.cases }}, from the {{ len(draws) }} resamples in `{{ q }}draws`. In their
-    variance, divide by {{ len(draws) - 1 }}.
+    variance, divide by {{ len(draws) - 1 }}.{% if not in_notebook %} Each row is one resample, and lists positions in
+    the sample, counted from 0. Find the standard deviation of the resamples' {{ story.statistic }}s.{% endif %}
     ---
     The resamples' {{ story.statistic }}s start {{ resampled[:3] }}, and their standard deviation is {{ sample_se }}.
     Real work uses a thousand resamples or more."""
@@ -128,7 +129,9 @@ least_n.slip(
     "critical_value_dropped", lambda sigma, margin: (sigma / margin) ** 2, "The margin is 1.96 standard errors."
 )
 n_needed.slip("rounded_down", lambda least_n: math.floor(least_n), "This sample is a little too small. Round up.")
-bootstrap_se.slip("divided_by_count", lambda story: spread(story, ddof=0), "`np.std` needs `ddof=1` here.")
+bootstrap_se.slip(
+    "divided_by_count", lambda story: spread(story, ddof=0), "Divide by one less. `np.std` needs `ddof=1`."
+)
 bootstrap_se.slip("wrong_axis", lambda story: spread(story, axis=0), "Each resample is a row, and you used columns.")
 ROOT_AGAIN = "The spread of the resamples' results is the standard error already. Do not divide it again."
 bootstrap_se.slip("divided_again", lambda story: lambda x, draws: spread(story)(x, draws) / len(x) ** 0.5, ROOT_AGAIN)

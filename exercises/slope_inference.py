@@ -19,7 +19,8 @@ def a_noisy_sample(rng: Generator, n: int = 12) -> Givens:
 
     Treat these as a random sample from the model $y = \alpha + \beta x + u$, whose errors $u$ are independent and
     normal, with mean zero and the same variance at every $x$. Fit $\hat y = a + bx$ by least squares, and test
-    $H_0: \beta = 0$ against $H_1: \beta \ne 0$. The $t$ distribution is in `scipy.stats.t`.
+    $H_0: \beta = 0$ against $H_1: \beta \ne 0$.
+    {% if in_notebook %}The $t$ distribution is in `scipy.stats.t`.{% endif %}
     """
     from scipy.special import stdtrit  # Slow to import, and most sheets do not need it.
 

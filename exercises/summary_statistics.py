@@ -147,4 +147,4 @@ iqr.slip("full_range", lambda x: float(np.ptp(x)), "This is the range of all the
 z.slip("not_divided", lambda value, mean: value - mean, "Divide this distance by the standard deviation.")
 OLD_COUNT = "You divided by the old number of values. The sample has one more value now."
 new_mean.slip("old_count", lambda mean, x, outlier: mean + outlier / len(x), OLD_COUNT)
-quartiles.slip("shares_for_per_cent", lambda x: np.percentile(x, [0.25, 0.75]), "`np.percentile` needs 25, not 0.25.")
+quartiles.slip("shares_for_per_cent", lambda x: np.percentile(x, [0.25, 0.75]), "Ask for percentile 25, not 0.25.")

@@ -81,7 +81,8 @@ def ar1(ar_fit: Any) -> Any:
 
 @ar.fit.slip
 def lead_for_lag(series: Any) -> Any:
-    """Your regressor is the next period's growth. `shift(1)` gives the previous period's, and `shift(-1)` the next."""
+    """Your regressor is the next period's growth. Use the previous period's.
+    In pandas, `shift(1)` gives that, and `shift(-1)` the next."""
     return ols("g ~ g_lag", series.assign(g_lag=series["g"].shift(-1)))
 
 

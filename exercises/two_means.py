@@ -95,7 +95,8 @@ welch = means.use(TTest, estimate=difference_1, se=se_1, df=welch_df)
 means.ask(welch.t, "Study 1: the $t$ statistic, with its sign.", name="t_1")
 means.ask(
     welch.p,
-    "Study 1: the $p$-value. For Welch's test, use the Welch–Satterthwaite degrees of freedom, as SciPy does.",
+    "Study 1: the $p$-value. For Welch's test, use the Welch–Satterthwaite degrees of freedom"
+    "{% if in_notebook %}, as SciPy does{% endif %}.",
     name="p_1",
 )
 means.ask(means.use(Decision, p=welch.p).reject, "Study 1: do you reject $H_0$ at the 5% level?", name="reject_1")
@@ -134,7 +135,7 @@ se_1.slip("errors_added", lambda a_se, b_se: a_se + b_se, "Standard errors do no
 se_1.slip(
     "variances_pooled",
     lambda a_sxx, b_sxx, a_n, b_n: np.sqrt((a_sxx + b_sxx) / (a_n + b_n - 2) * (1 / a_n + 1 / b_n)),
-    "You assumed equal variances, as `ttest_ind` does unless you pass `equal_var=False`.",
+    "You assumed equal variances. SciPy's `ttest_ind` does too, unless you pass `equal_var=False`.",
 )
 welch_df.slip("variances_pooled", lambda a_n, b_n: a_n + b_n - 2)
 change.se.slip(

@@ -34,15 +34,20 @@ if TYPE_CHECKING:
     from grader.core.kinds.select import Select as Select
     from grader.core.kinds.text import Text as Text
     from grader.core.kinds.true_false import TrueFalse as TrueFalse
+    from grader.core.look_up import BinomialTable as BinomialTable
+    from grader.core.look_up import CriticalTable as CriticalTable
+    from grader.core.look_up import NormalTable as NormalTable
     from grader.core.rule import Rule as Rule
     from grader.core.step import Step as Step
     from grader.course.audit import audit as audit
     from grader.report.practice import Practice as Practice
 
 _HOMES = {
+    "BinomialTable": "core.look_up",
     "Block": "core.block",
     "Choice": "core.kinds.choice",
     "Columns": "core.data.own",
+    "CriticalTable": "core.look_up",
     "Data": "core.data.choosing",
     "Dataset": "core.data.sources",
     "Decision": "core.blocks.decision",
@@ -54,6 +59,7 @@ _HOMES = {
     "Model": "core.blocks.model",
     "Moments": "core.blocks.moments",
     "Names": "core.data.choosing",
+    "NormalTable": "core.look_up",
     "Option": "core.kinds.options",
     "Order": "core.kinds.order",
     "PValue": "core.kinds.p_value",

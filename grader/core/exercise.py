@@ -121,6 +121,7 @@ class Exercise(Working):
     def readers(self) -> dict[str, Rule]:
         """Each name that is read, with the first rule that reads it."""
         rules = [*(rule for step in self.steps.values() for rule in step.rules), *self.requirements]
+        rules += [step.table for step in self.steps.values() if step.table]
         return {name: rule for rule in reversed(rules) for name in rule.inputs}
 
     @cached_property

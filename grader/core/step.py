@@ -34,6 +34,7 @@ class Step:
     routes: list[Rule] = field(default_factory=list)
     shortcuts: dict[str, list[Rule]] = field(default_factory=dict)
     slips: dict[str, Slip] = field(default_factory=dict)
+    table: Rule | None = None  # It returns the `LookUp` from which the step is read on paper.
     from_block: bool = False
     printed: int | None = None  # The places to which a regression's summary prints it.
     if_asked: dict[str, Any] = field(default_factory=dict)  # A block's arguments for `ask`.
@@ -69,6 +70,10 @@ class Step:
         exact one. Whoever takes a shortcut is taken to do so in every step that has one of this name."""
         self.shortcuts.setdefault(name, []).append(Rule(function, name))
 
+    def look_up(self, function: Formula) -> None:
+        """Declare the printed table for this step. The function takes all that a student needs to use that table."""
+        self.table = Rule(function, self.name)
+
     @overload
     def slip(self, function: Formula, /) -> Rule: ...
     @overload
@@ -100,7 +105,7 @@ class Step:
             return [rule.within(scope) for rule in rules]
 
         self.rule, self.routes = original.rule.within(scope), moved(original.routes)
-        self.printed = original.printed
+        self.printed, self.table = original.printed, original.table and original.table.within(scope)
         self.working = [passage.within(scope) for passage in original.working]
         self.shortcuts = {name: moved(rules) for name, rules in original.shortcuts.items()}
         self.slips = {

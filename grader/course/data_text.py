@@ -29,20 +29,6 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def without_variables(text: str, prefix: str, givens: dict[str, Any]) -> str:
-    """With words for each span of code that is just a variable."""
-
-    def words(found: re.Match[str]) -> str:
-        noun, name = found["noun"], found["name"]
-        if name not in givens:
-            return f"{noun or ''}*{as_text(name.replace('_', ' '))}*"
-        opens_sentence = noun[0] == "T" if noun else re.search(r"(\A|[.?!]\**\s|\n\n)\s*\Z", text[: found.start()])
-        return capitalised(called(name, givens[name])) if opens_sentence else called(name, givens[name])
-
-    noun = r"\b[Tt]he\s(?:table|DataFrame|data\sframe|array|list|variable)\s"
-    return re.sub(rf"(?P<noun>{noun})?`{re.escape(prefix)}(?P<name>\w+)`", words, text)
-
-
 def is_in(text: str, given: Any) -> bool:
     """Whether the text gives every value, perhaps as a percentage or with its sign in words."""
     text = _PICTURE.sub("", text)

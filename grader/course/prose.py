@@ -11,10 +11,10 @@ import jinja2
 from grader.core.rule import Origin, Passage
 from grader.core.values import fresh
 from grader.core.variant import Variant
-from grader.course.data_text import without_variables
 from grader.course.figures import figure, scatter
 from grader.course.medium import NOTEBOOK, Medium
 from grader.course.number_text import bracketed, number, printed, signed, table, terms
+from grader.course.without_code import without_advice_on_code, without_variables
 from grader.templating import as_text
 
 
@@ -111,13 +111,18 @@ class Prose:
 
     def working(self, name: str) -> str:
         variant = self.variant
-        texts = [self._render(passage, answers=True) for passage in variant.exercise.steps[name].working]
+        texts = [self._advice(self._render(passage, answers=True)) for passage in variant.exercise.steps[name].working]
         if name in variant.parts:
             texts.append(variant.parts[name].reasons(variant.value(name), variant.forms[name]))
         return "\n\n".join(filter(None, texts))
 
     def slip(self, slip: str, part: str = "") -> str:
-        return self._render(self.variant.exercise.feedback(slip, part))
+        text = self._render(self.variant.exercise.feedback(slip, part))
+        return self._advice(text) or text
+
+    def _advice(self, text: str) -> str:
+        """Nothing is ever cut from a question or a prompt, where it might be needed for the answer."""
+        return text if self.medium.code else without_advice_on_code(text)
 
     def _render(self, passage: Passage, answers: bool = False) -> str:
         if "{{" not in passage.text and "{%" not in passage.text:

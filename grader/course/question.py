@@ -15,9 +15,10 @@ from grader.core.variant import Variant
 from grader.course import data_code, data_text
 from grader.course.data_code import rows_in
 from grader.course.figures import image, model_figure
-from grader.course.medium import LONG_ROWS, NOTEBOOK, Medium, Reach, columns_of, is_too_long_to_show
+from grader.course.medium import LONG_ROWS, NOTEBOOK, Medium, columns_of, is_too_long_to_show
 from grader.course.number_text import table
 from grader.course.prose import Prose
+from grader.course.reach import Reach
 from grader.course.solution_code import SolutionCode
 from grader.templating import as_text
 

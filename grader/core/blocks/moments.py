@@ -70,7 +70,7 @@ dy.slip("mean_minus_value", lambda dy: -dy)
 dx.slip("not_centred", lambda x: x, "You used the original values. Subtract the mean from each value first.")
 dy.slip("not_centred", lambda y: y)
 
-DIVIDED_BY_N = "You divided by $n$, as `np.var` and `np.std` do. A sample variance or covariance divides by $n - 1$."
+DIVIDED_BY_N = "You divided by $n$. So do `np.var` and `np.std`. A sample variance or covariance divides by $n - 1$."
 var_x.slip("divided_by_n", lambda sxx, n: sxx / n, DIVIDED_BY_N)
 var_y.slip("divided_by_n", lambda syy, n: syy / n)
 cov.slip("divided_by_n", lambda sxy, n: sxy / n)
@@ -81,7 +81,10 @@ cov.slip("sum_not_divided", lambda sxy: sxy)
 sd_x.slip("variance_for_sd", lambda var_x: var_x, "You used a variance. A standard deviation is its square root.")
 sd_y.slip("variance_for_sd", lambda var_y: var_y)
 
-DIVISORS_MIXED = "You mixed $n$ and $n - 1$: `np.cov` divides by $n - 1$, but `np.var` and `np.std` by $n$."
+DIVISORS_MIXED = (
+    "You mixed $n$ and $n - 1${% if in_notebook %}: `np.cov` divides by $n - 1$, but `np.var` and `np.std` by $n$"
+    "{% endif %}."
+)
 r.slip("divisors_mixed", lambda r, n: r * n / (n - 1), DIVISORS_MIXED)
 r.slip("divisors_mixed", lambda r, n: r * (n - 1) / n)
 r.slip("r_squared", lambda r: r**2, "You used $r^2$ for $r$. The correlation is not squared, and has a sign.")

@@ -7,6 +7,7 @@ import numpy as np
 from grader.core.block import Block
 from grader.core.blocks.decision import Decision
 from grader.core.kinds.p_value import PValue
+from grader.core.look_up import CriticalTable
 
 TTest = Block("estimate", "se", "df", null=0, level=0.05)
 
@@ -37,13 +38,14 @@ tail = TTest.step("tail", lambda t, degrees: _upper_tail(abs(t), degrees))
 
 @TTest.step(kind=PValue())
 def p(tail: float, tails: int) -> float:
-    r"""With {{ df }} degrees of freedom, $p = 2 \times P(T > {{ abs(t) }}) \approx {{ p }}$, or in Python
+    r"""With {{ df }} degrees of freedom, $p = 2 \times P(T > {{ abs(t) }}) \approx {{ p }}$. In Python this is
     `2 * scipy.stats.t.sf({{ abs(t) }}, {{ df }})`."""
     return tails * tail
 
 
 critical = TTest.step("critical", lambda level, tails, degrees: _with_upper_tail(level / tails, degrees))
 critical.shortcut("printed_table", lambda level, tails, degrees: round(_with_upper_tail(level / tails, degrees), 3))
+critical.look_up(lambda level, tails, degrees: CriticalTable("t", degrees, level / tails))
 TTest.step("margin", lambda critical, se: critical * se)
 
 
@@ -59,6 +61,7 @@ critical.shortcut("short_formula", lambda level, tails, degrees: round(_with_upp
 critical.shortcut("short_formula", lambda level, tails, degrees: _with_upper_tail(level / tails, degrees))
 
 reject = TTest.use(Decision, "", p=p, level="level", worked=False).reject
+reject.look_up(lambda t, level, tails, degrees: CriticalTable("t", degrees, level / tails, abs(t)))
 reject.route(lambda t, critical: "yes" if abs(t) > critical else "no")
 reject.route(lambda interval, null: "no" if min(interval) <= null <= max(interval) else "yes")
 

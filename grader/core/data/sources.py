@@ -63,7 +63,7 @@ class Dataset(Source):
             raise ValueError(f"there is no built-in data set {name!r}. There are: {', '.join(CREDITS)}")
         super().__init__(intro, **about)
         self.name, self.prepare = name, prepare
-        self.credit = f"Source: {CREDITS[name]} (public domain, from statsmodels)."
+        self.credit = f"Source: {CREDITS[name]} (public domain)."
 
     @cached_property
     def population(self) -> Population:
