@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from grader.errors import InputError, notify
-from grader.files import read_bytes, replacing, text_and_encoding
+from grader.files import decode, read_bytes, replacing, text_and_encoding
 from grader.numerals import column_values, is_number
 from grader.totals import labelled_totals, unlabelled_total
 
@@ -22,6 +22,7 @@ MOST_BYTES = 100_000_000
 MOST_WORKBOOK_BYTES = 500_000_000  # Unpacked.
 MOST_TITLE_ROWS = 30
 SEPARATORS = ",;\t|"
+NO_VALUE = "(a formula with no saved value)"
 
 _READ, _NOT_READ = (".csv", ".xlsx", ".tsv", ".txt", ".xls"), (".ods", ".numbers", ".xlsm", ".gsheet")
 _FORMULA = re.compile(r"\s*[=+\-@]")
@@ -103,11 +104,18 @@ def read_table(path: Path, is_header: HeaderTest, expected: str) -> Table:
 
 def read_tables(path: Path, is_header: HeaderTest, expected: str, pasted: Sequence[str] = ()) -> Iterator[Table]:
     """One for each of a workbook's sheets that has the header. Rows may be `pasted` in from under that wider header."""
-    data, found = read_bytes(path, MOST_BYTES), False
+    return tables_in(path, read_bytes(path, MOST_BYTES), is_header, expected, pasted)
+
+
+def tables_in(
+    path: Path, data: bytes, is_header: HeaderTest, expected: str, pasted: Sequence[str] = (), as_seen: bool = False
+) -> Iterator[Table]:
+    """`path` only names the file. With `as_seen`, a percentage keeps its sign, and a formula with no value is text."""
+    found = False
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path}: an old or password-protected Excel file. Save it as .xlsx or CSV.")
     if data.startswith(b"PK\x03\x04"):
-        sheets, separator = _sheets(path, data), ""
+        sheets, separator = _sheets(path, data, as_seen), ""
     else:
         separator = _separator(path, text := _text(path, data), is_header) or ""
         sheets = iter([list(_text_rows(path, text, separator, strict=True))] if separator else [])
@@ -119,6 +127,16 @@ def read_tables(path: Path, is_header: HeaderTest, expected: str, pasted: Sequen
             yield _table(path, rows[start:], separator)
     if not found:
         raise InputError(f"{path}: found no header row. Expected {expected}.")
+
+
+def overlong_lines(table: Table, data: bytes) -> set[int]:
+    """Rows of a text file with a separator too many. Empty cells at their end hide that from `read_table`."""
+    if not table.separator or not table.rows:
+        return set()
+    widths = {row.line: len(row.cells) for row in _raw_rows(table.path, decode(data) or "", table.separator, False)}
+    header = max((width for line, width in widths.items() if line < table.rows[0].line), default=0)
+    usual = min(widths[row.line] for row in table.rows) if len(table.rows) > 1 else 0  # All may end in a separator.
+    return {row.line for row in table.rows if widths[row.line] > max(header, usual)}
 
 
 def read_columns(path: Path) -> dict[str, list[float] | list[str]]:
@@ -218,35 +236,64 @@ def _separator(path: Path, text: str, is_header: HeaderTest) -> str | None:
 
 
 def _text_rows(path: Path, text: str, separator: str, *, strict: bool) -> Iterator[Row]:
+    rows = (_row(*raw) for raw in _raw_rows(path, text, separator, strict))
+    return (row for row in rows if row.cells not in ([], ["```"]))  # A fence comes along with pasted text.
+
+
+def _raw_rows(path: Path, text: str, separator: str, strict: bool) -> Iterator[Row]:
     text = re.sub(r'(?i)\A\ufeff*"?sep=."?[,;\t]*(?=[\r\n])', "", text)
     lines = (line.rstrip(" \r\n") + "\n" for line in io.StringIO(text, newline=""))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     line = 1
     try:
         for cells in reader:
-            if (row := _row(line, cells)).cells not in ([], ["```"]):  # A fence comes along with pasted text.
-                yield row
+            yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
         if strict:
             raise InputError(f"{path}, line {line}: check the quotation marks ({error})") from error
 
 
-def _sheets(path: Path, data: bytes) -> Iterator[list[Row]]:
-    from openpyxl import load_workbook
-
+def _sheets(path: Path, data: bytes, as_seen: bool) -> Iterator[list[Row]]:
     try:
         if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MOST_WORKBOOK_BYTES:
             raise ValueError(f"it unpacks to more than {MOST_WORKBOOK_BYTES / 1e6:g} MB")
-        with warnings.catch_warnings(action="ignore"):  # About styles, which do not matter here.
-            book: Any = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        for sheet in book.worksheets:
-            if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # Some programs state a size that cuts rows off.
-                rows = (_row(line, map(_shown, cells)) for line, cells in enumerate(sheet.iter_rows(), 1))
-                yield [row for row in rows if row.cells]
+        for sheet, written in zip(_visible(data, values=True), _visible(data, values=False), strict=True):
+            rows, unworked = [], []
+            for line, pair in enumerate(zip(sheet.iter_rows(), written.iter_rows(), strict=True), 1):
+                texts = list(map(_as_seen if as_seen else _shown, pair[0]))
+                for place, (cell, source) in enumerate(zip(*pair, strict=True)):
+                    if source.data_type == "f" and cell.value is None and cell.data_type != "str":  # That is "".
+                        unworked.append(source.coordinate)
+                        texts[place] = NO_VALUE if as_seen else ""
+                rows += [row] if (row := _row(line, texts)).cells else []
+            if unworked:
+                cells = ", ".join(unworked[:10]) + " and more" * (len(unworked) > 10)
+                notify(
+                    f"{path}, sheet {sheet.title!r}: the formulas in {cells} have no saved value. "
+                    "Open the file in a spreadsheet, and save it."
+                )
+            yield rows
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise.
         raise InputError(f"{path}: cannot be read as an .xlsx workbook ({error}). Save it as CSV.") from error
+
+
+def _visible(data: bytes, *, values: bool) -> Iterator[Any]:
+    """A workbook's sheets. openpyxl reads either the formulas or their saved values."""
+    from openpyxl import load_workbook
+
+    with warnings.catch_warnings(action="ignore"):  # About styles, which do not matter here.
+        book: Any = load_workbook(io.BytesIO(data), read_only=True, data_only=values)
+    for sheet in book.worksheets:
+        if sheet.sheet_state == "visible":
+            sheet.reset_dimensions()  # Some programs state a size that cuts rows off.
+            yield sheet
+
+
+def _as_seen(cell: Any) -> str:
+    # A sign in quotation marks, or after a backslash, is only printed. Any other multiplies by 100.
+    is_percent = type(cell.value) in (int, float) and "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format or "")
+    return f"{100 * cell.value:.15g}%" if is_percent else _shown(cell)
 
 
 def _shown(cell: Any) -> str:

@@ -63,7 +63,7 @@ def grade(
     course: Path | None,
     jobs: int | None,
 ) -> None:
-    """Grade SUBMISSIONS (a folder, a zip or one notebook) against SHEET, and add them to the results.
+    """Grade SUBMISSIONS (a folder, a zip, a notebook or a table) against SHEET, and add them to the results.
 
     SHEET is the folder that `generate` wrote, or an Otter autograder zip. Without SUBMISSIONS, those
     that were given before are graded again.

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.cli.common import count, progress
+from grader.pools import part_in
 
 if TYPE_CHECKING:
     from grader.grading.batch import Batch
@@ -33,6 +34,9 @@ def run_and_summarise(batch: "Batch") -> "Tally":
     _list("Held, and not exported", held)
     needed = [f"{package}: needed by {count(number, 'student')}" for package, number in tally.packages.most_common()]
     _list("Missing packages (install them, or use --python, and grade again)", needed)
+    if tally.left_off:
+        names = ", ".join(dict.fromkeys(f"{question}_{part_in(part)}" for question, part in tally.left_off))
+        click.echo(f"Not counted, since paper or a table cannot carry them: {names}. The rest is scaled to the total.")
     say_what_changed(batch)
     if batch.takes_solutions_out:
         click.echo("The feedback no longer shows solutions. To keep them, grade with --solutions.")

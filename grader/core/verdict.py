@@ -13,7 +13,7 @@ ADVICE = {
     "factor_of_100": "The value is 100 times too large or too small. Is it a proportion or a percentage?",
     "squared": "This is the square of the value that was asked for. Is a square root missing?",
     "square_root": "This is the square root of the value that was asked for. Is a square missing?",
-    "parts_swapped": "You exchanged this answer with another. Check the order in which your code returns the two.",
+    "parts_swapped": "You exchanged this answer with another. Check which of the two is which.",
     "entries_swapped": "The values are right, but they are not in the right places. Check their order or labels.",
     "forbidden_routine": "The question asks you to write this yourself, without a routine that does it for you.",
     "not_carried": "This follows from your earlier answers, but could not be credited automatically. "

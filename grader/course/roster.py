@@ -23,7 +23,7 @@ _USUAL = Headings(
     first_name=("First name", "Given name", "Forename", "First", "Vorname", "Prénom", "Nombre", "Voornaam", "Nome"),
     last_name=("Last name", "Surname", "Family name", "Last", "Nachname", "Nom", "Achternaam", "Cognome", "Sobrenome"),
 )
-_HEADINGS = Headings(*(sum(lists, ()) for lists in zip(*(p.headings for p in PLATFORMS.values()), _USUAL, strict=True)))
+HEADINGS = Headings(*(sum(lists, ()) for lists in zip(*(p.headings for p in PLATFORMS.values()), _USUAL, strict=True)))
 _ID_PREFIXES = "".join(platform.id_prefix for platform in PLATFORMS.values())
 
 
@@ -60,7 +60,7 @@ def not_on_roster(typed: str, ids: Iterable[str]) -> str:
 
 def read_class_table(path: Path) -> Table:
     """Any table with a row for each student: a roster, a gradebook or a grading worksheet."""
-    has_id = has_headings([*_ID, *_HEADINGS.number, *_HEADINGS.login, *_HEADINGS.email, "Student"])
+    has_id = has_headings([*_ID, *HEADINGS.number, *HEADINGS.login, *HEADINGS.email, "Student"])
 
     def is_header(rows: Sequence[Row]) -> bool:
         return has_id(rows) or any(platform.is_header(rows) for platform in PLATFORMS.values())
@@ -96,7 +96,7 @@ def _person(row: Row, columns: Columns, section: str) -> Student:
 
 
 def _columns(table: Table) -> Columns:
-    email, login, number = (table.column(*names) for names in (_HEADINGS.email, _HEADINGS.login, _HEADINGS.number))
+    email, login, number = (table.column(*names) for names in (HEADINGS.email, HEADINGS.login, HEADINGS.number))
     columns = Columns(table.column(*_ID), _name_columns(table), email, login, number)
     for platform in PLATFORMS.values():
         platform.correct_columns(table, columns)
@@ -111,7 +111,7 @@ def _columns(table: Table) -> Columns:
 
 def _name_columns(table: Table) -> list[int]:
     first, last, full = (
-        table.column(*names) for names in (_HEADINGS.first_name, _HEADINGS.last_name, _HEADINGS.full_name)
+        table.column(*names) for names in (HEADINGS.first_name, HEADINGS.last_name, HEADINGS.full_name)
     )
     if first is not None and last is not None:
         return [first, last]

@@ -98,10 +98,10 @@ class Classroom:
         for kept in (kept for listing in Inbox(self.folder.inbox).listings() for kept in listing.files):
             if name in (kept.entry.name, kept.place) and not kept.version.ended:
                 return Reader().read(kept.entry)
-        raise Unreadable("This file lies inside a zip, and cannot be shown here.")
+        raise Unreadable("This is a row of a table, or a file inside a zip, and cannot be shown here.")
 
     def _questions(self, student: str) -> dict[str, Question]:
-        marker = self.plan.marker(student, self.entries[student].finding.variant)
+        marker = self.plan.marker_of(student, self.entries[student].finding)
         return {question.name: question for question in marker.questions}
 
 

@@ -15,6 +15,8 @@ from grader.export.folder import ExportFolder
 from grader.files import write
 from grader.intake.notebook import Unreadable, parse
 from grader.intake.stated import NOBODY
+from grader.intake.typed import MOST_BYTES_OF_OWN, is_table, own_rows
+from grader.names import safe_name
 from grader.platforms import PLATFORMS
 from grader.results.evidence import read_evidence
 from grader.results.flags import FLAGS
@@ -64,13 +66,18 @@ def assign() -> Redirect:
 
 @pages.post("/upload")
 def upload() -> Redirect:
-    student, data = _student(), request.files["notebook"].read()
-    try:
-        parse(data)
-    except Unreadable as error:
-        raise InputError(f"That file cannot be graded either. {error}") from error
-    classroom = room()
-    file = classroom.plan.uploads / student / "replacement.ipynb"
+    student, sent, classroom = _student(), request.files["notebook"], room()
+    data, name = sent.read(), Path(safe_name(sent.filename or ""))
+    if is_table(name.name):
+        rows = classroom.plan.check_table(name, data, student) if len(data) <= MOST_BYTES_OF_OWN else []
+        if not own_rows(rows, student):
+            raise InputError(f"{name}: has no answers of {student}, or is over {MOST_BYTES_OF_OWN / 1000:g} KB.")
+    else:
+        try:
+            parse(data)
+        except Unreadable as error:
+            raise InputError(f"That file cannot be graded either. {error}") from error
+    file = classroom.plan.uploads / student / f"replacement{name.suffix.lower() if is_table(name.name) else '.ipynb'}"
     write(file, data)
     hand_in = classroom.entries[student].hand_in
     if hand_in and hand_in.submitted:  # The replacement is as early or late as what it replaces.

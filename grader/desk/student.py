@@ -35,7 +35,8 @@ def show() -> str:
         cells = cells_to_show(parse(submission.read().notebook)) if submission else None
     except Unreadable:
         cells = None
-    return page("student.html", result=result, cells=cells, flags=FLAGS, reasons=list(reasons_held(result)))
+    typed, reasons = submission and submission.typed, list(reasons_held(result))
+    return page("student.html", result=result, cells=cells, typed=typed, flags=FLAGS, reasons=reasons)
 
 
 @pages.get("/file")

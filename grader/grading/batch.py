@@ -16,6 +16,7 @@ from grader.grading.marks_of import decisions_of, store_of
 from grader.grading.plan import GradingPlan, contents_of
 from grader.grading.student import Outcome, StudentGrader, Task
 from grader.intake.collect import Inbox
+from grader.intake.typed import is_table, may_hold_notebooks
 from grader.locks import locked
 from grader.paths import PACKAGE
 from grader.people import Student, some_of
@@ -56,8 +57,10 @@ def grading(plan: GradingPlan, submissions: Path | None, out: Path, options: Opt
         raise InputError(f"{out}: lies among the submissions, where it would be taken for one. Choose another.")
     if not submissions and (options.fresh or options.worksheet or not GradedFolder(out).records.exists()):
         raise InputError(f"{out}: name the submissions to grade.")
+    if submissions and submissions.is_file() and is_table(submissions.name):
+        plan.check_table(submissions)
     with LocalRunner(options.setup) as runner:
-        if not options.scheduler:
+        if not options.scheduler and may_hold_notebooks([submissions, plan.uploads], GradedFolder(out).inbox):
             check_machine(runner)
         with locked(out):
             batch = Batch(plan, GradedFolder(out), options, submissions, runner)

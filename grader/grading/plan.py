@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
@@ -13,18 +14,24 @@ from grader.course.question import Question
 from grader.course.roster import Student
 from grader.course.sheet import Sheet
 from grader.digests import digest
+from grader.errors import InputError
+from grader.files import read_bytes
 from grader.grading.sheet_marker import SheetMarker
+from grader.grading.table_marker import TableMarker, check_code, check_spares, layouts_of
+from grader.intake.answer_columns import Layouts
+from grader.intake.answer_rows import AnswerRow, RowReader
 from grader.intake.codes import find_codes
 from grader.intake.collect import Collection, Inbox, collect
 from grader.intake.notebook import Notebook
-from grader.intake.submission import Submission
+from grader.intake.submission import Submission, Typed
 from grader.paths import BUILTIN, CODE_FOLDERS
+from grader.people import Directory
 from grader.pools import ExerciseOf, no_pools, part_in
 from grader.results.finding import Finding
 from grader.results.pictures import Pictures
 from grader.results.store import sibling
 from grader.run.job import Job, Run
-from grader.tables import tables_like
+from grader.tables import MOST_BYTES, tables_like
 
 
 class Marker(Protocol):
@@ -70,6 +77,26 @@ class GradingPlan:
     def marker(self, student: str, variant: str = "") -> Marker:
         raise NotImplementedError
 
+    def marker_of(self, student: str, finding: Finding) -> Marker:
+        """The one that made the finding."""
+        return self.marker(student, finding.variant)
+
+    def mark_typed(self, student: str, typed: Typed, finding: Finding) -> Marker:
+        raise NotImplementedError
+
+    def layouts(self) -> Layouts | None:
+        """None if answers cannot come in a table."""
+        return None
+
+    def check_table(self, path: Path, data: bytes | None = None, sender: str = "") -> list[AnswerRow]:
+        """Refuses a table of answers that cannot be read, before anything is kept."""
+        if not (layouts := self.layouts()):
+            raise InputError(f"{path}: an Otter assignment is graded from notebooks, and not from a table.")
+        reader = RowReader(Directory([*(self.students or ()), *self.dropped]), self.codes, layouts, None)
+        return reader.rows(
+            Path(path.name), read_bytes(path, MOST_BYTES) if data is None else data, {}, sender, quiet=True
+        )
+
     def collect(self, inbox: Inbox, inherited: Mapping[str, str]) -> Collection:
         collection = collect(
             inbox,
@@ -80,6 +107,7 @@ class GradingPlan:
             timezone=self.late.zone if self.late else None,
             answers=[f"{question}_{part_in(part)}" for question, part in self.possible] if self.codes else (),
             inherited=inherited,
+            layouts=self.layouts(),
         )
         self.survey(collection.submissions.values())
         return collection
@@ -90,6 +118,10 @@ class GradingPlan:
     def replaced_variant(self, student: str, notebook: Notebook) -> str:
         """The code of the student's own earlier variant, if that is what the notebook shows."""
         return ""
+
+    def printed(self, code: str, student: str) -> bytes:
+        """What could change the marks of a row that has this variant code."""
+        return b""
 
     def issued_to(self, student: str) -> bytes:
         """What could change this one student's marks."""
@@ -111,6 +143,7 @@ class GradingPlan:
 @dataclass(kw_only=True)
 class SheetPlan(GradingPlan):
     sheet: Sheet
+    _all_typed: bool = False  # Then an absent student's solutions show no code either.
 
     @classmethod
     def of(cls, sheet: Sheet) -> "SheetPlan":
@@ -147,11 +180,38 @@ class SheetPlan(GradingPlan):
     def marker(self, student: str, variant: str = "") -> SheetMarker:
         return SheetMarker(self.sheet.before_redraw(student, variant) if variant else self.sheet, student, self.codes)
 
+    def marker_of(self, student: str, finding: Finding) -> SheetMarker:
+        if medium := finding.medium or ("screen" if self._all_typed else ""):
+            return TableMarker(self.sheet, student, self.codes, finding.variant, medium)
+        return self.marker(student, finding.variant)
+
+    def mark_typed(self, student: str, typed: Typed, finding: Finding) -> TableMarker:
+        check_code(self.sheet, student, typed.code, self.codes, finding)
+        marker = TableMarker(self.sheet, student, self.codes, finding.variant)
+        marker.mark_typed(typed, finding)
+        if not finding.variant and any(part.unexplained for part in finding.parts):
+            check_spares(self._right_for_spares, finding)
+        return marker
+
+    @cached_property
+    def _right_for_spares(self) -> dict[str, dict[str, list[str]]]:
+        return {code: self.marker(spare).right_numbers() for code, spare in self.sheet.spares.items()}
+
+    def survey(self, submissions: Iterable[Submission]) -> None:
+        self._all_typed = {bool(submission.typed) for submission in submissions} == {True}
+
+    def layouts(self) -> Layouts:
+        return layouts_of(self.sheet)
+
     def replaced_variant(self, student: str, notebook: Notebook) -> str:
         sheet = self.sheet
         own = [code for code in find_codes(notebook) if self.codes.get(code) == student] if sheet.key.redraws else []
         kept = [code for code in own if sheet.folder.replaced(student, code).is_dir()]
         return kept[0] if kept and sheet.key.code(student) not in own else ""
+
+    def printed(self, code: str, student: str) -> bytes:
+        papers = self.sheet.printed.left_out
+        return msgspec.json.encode([code in self.sheet.spares, papers.get(code or self.sheet.key.code(student))])
 
     def issued_to(self, student: str) -> bytes:
         file = self.sheet.folder.student_key(student)

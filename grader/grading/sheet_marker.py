@@ -34,7 +34,7 @@ from grader.run.job import Job, Run
 
 _NOTHING_TO_RUN = re.compile(r"\s*(?:grader\.check(?:_all)?\([\w'\"]*\)\s*)?")
 _MOST_GIVENS = 1500  # Characters, on the marking page.
-_FLAGGED_DIAGNOSES = {"not_carried", "half_carried", "labels_missing"}
+FLAGGED_DIAGNOSES = {"not_carried", "half_carried", "labels_missing"}
 
 
 def _defines(cell: Cell, variable: str) -> bool:
@@ -110,8 +110,9 @@ class SheetMarker:
                     f"In question {question.number}, {' and '.join(edited)} differs from what you were given. "
                     "Your answers were marked against the data in your handout."
                 )
-            finding.parts += self._mark_question(question, additions, run, own_notebook and not edited, finding)
-        finding.flags += sorted(_FLAGGED_DIAGNOSES & {part.diagnosis for part in finding.parts})
+            raws = {name: self._raw(part, additions, run) for name, part in question.parts.items()}
+            finding.parts += self.mark_answers(question, raws, finding, own_notebook, bool(edited))
+        finding.flags += sorted(FLAGGED_DIAGNOSES & {part.diagnosis for part in finding.parts})
         lost = {}
         for marked, part in zip(finding.parts, self.parts, strict=True):
             if isinstance(part.kind, Function):  # A person may have marked its code.
@@ -158,20 +159,19 @@ class SheetMarker:
         prompts = [cell.source for cell in handout.cells if cell.kind != "code"]
         return "\n".join([*prompts, *(part.solution for part in self.parts if part.written and not part.is_plot)])
 
-    def _mark_question(
-        self, question: Question, additions: Additions, run: Run, own_givens: bool, finding: Finding
+    def mark_answers(
+        self, question: Question, raws: dict[str, Any], finding: Finding, is_own: bool = True, is_edited: bool = False
     ) -> list[PartResult]:
-        raws = {name: self._raw(part, additions, run) for name, part in question.parts.items()}
         policy = self.sheet.key.assignment
         verdicts = mark_question(
             question.variant,
             raws,
-            own_givens=own_givens,
+            own_givens=is_own and not is_edited,
             carry_credit=policy.carry_credit,
             margin=policy.margin,
             classmates=self.sheet.classmates(self.student, question.number),
         )
-        if any(verdict.unexplained for verdict in verdicts.values()) and question.givens.keys() & set(run.edited):
+        if any(verdict.unexplained for verdict in verdicts.values()) and is_edited:
             finding.flags.append("edited_givens")
         marked, points = [], self.sheet.points(self.student, question.name)
         for name, part in question.parts.items():

@@ -94,11 +94,13 @@ class StudentGrader:
 
     def _basis(self, task: Task) -> str:
         submission = task.submission.digest if task.submission else ""
+        if task.submission and task.submission.typed:
+            submission += self.plan.printed(task.submission.typed.code, task.student.id).decode()
         return digest([self.plan.digest.encode(), submission.encode(), self.plan.issued_to(task.student.id)])
 
     def _find(self, runner: Runner | None, task: Task, record: Record, old: Record | None) -> Marker:
         """Fills in the record. Whatever goes wrong here affects this student's row alone."""
-        finding, marker = record.finding, self.plan.marker(task.student.id)
+        finding, marker = record.finding, self.plan.marker_of(task.student.id, record.finding)
         record.basis, record.engine = self._basis(task), self._engine
         try:
             if task.submission and runner:
@@ -125,6 +127,8 @@ class StudentGrader:
         assert task.submission
         finding = record.finding
         finding.notebook = task.submission.digest  # For one that cannot be read.
+        if task.submission.typed:
+            return self.plan.mark_typed(task.student.id, task.submission.typed, finding)
         upload = task.submission.read()
         finding.notebook = upload.digest
         notebook = parse(upload.notebook)
@@ -153,6 +157,6 @@ class StudentGrader:
         if not (record.hand_in or self.solutions or any(mark.student == student for mark in task.marks)):
             file.unlink(missing_ok=True)
         elif not (old and old.page == record.page and file.exists()):
-            questions = (marker or plan.marker(student, result.variant)).questions
+            questions = (marker or plan.marker_of(student, result)).questions
             pictures = self.folder.pictures(student)
             write(file, feedback_page(result, questions, pictures, plan.title, self.solutions, plan.course))

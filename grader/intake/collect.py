@@ -8,6 +8,7 @@ from datetime import tzinfo
 from pathlib import Path
 from typing import NamedTuple
 
+from grader.intake.answer_columns import Layouts
 from grader.intake.attempts import Chooser, owners_shown
 from grader.intake.claims import Settlement
 from grader.intake.inbox import Inbox
@@ -15,6 +16,7 @@ from grader.intake.items import Item, counting
 from grader.intake.senders import name_senders
 from grader.intake.stated import apply_stated, read_stated
 from grader.intake.submission import Submission, Upload
+from grader.intake.typed import TypedWork, is_class_table
 from grader.people import Directory, Student
 from grader.times import in_zone
 
@@ -43,31 +45,40 @@ def collect(
     timezone: tzinfo | None = None,
     answers: Sequence[str] = (),
     inherited: Mapping[str, str] | None = None,
+    layouts: Layouts | None = None,
 ) -> Collection:
     """`codes` maps variant codes to student ids, and `timezone` is that of times which state none.
 
     `answers` names the answer variables, which tell real work from an untouched handout. Without
     them, the variables that any of the student's notebooks sets to `...` stand in. `inherited` has a digest of
-    each student's upload that was graded before there was an inbox.
+    each student's upload that was graded before there was an inbox. With `layouts`, tables of answers are read.
     """
     directory = Directory(students or ())
     statements = read_stated(stated, directory)
 
     items = name_senders(inbox.listings(), directory, assignment)
     items, not_found = apply_stated(statements, items)
-    settled = Settlement(items, directory, codes)
+    tables = dict.fromkeys(filter(is_class_table, items) if layouts else ())
+    settled = Settlement([item for item in items if item not in tables], directory, codes)
 
     chooser = Chooser(assignment, codes, answers, timezone, inherited or {})
     times = {statement.student: statement.submitted for statement in statements if not statement.file}
     collection = Collection(arrived={student for item, student in settled.repeats if item.kept.just_added})
     for student, claim in sorted(settled.claims.items()):
-        submission = collection.submissions[student] = chooser.submission(student, claim.items, claim.flags)
-        if times.get(student):
-            submission.submitted = in_zone(times[student], timezone)
+        collection.submissions[student] = chooser.submission(student, claim.items, claim.flags)
         if any(item.kept.just_added for item in claim.items):
             collection.arrived.add(student)
 
     unmatched = _listed(settled.refused, items)
+    if layouts:
+        typed = TypedWork(directory, codes, layouts, statements, timezone)
+        typed.add_class_tables(list(tables))
+        typed.join(collection.submissions, settled.claims)
+        collection.arrived |= typed.arrived
+        unmatched += map(Unmatched._make, typed.refused)
+        not_found = [statement for statement in not_found if statement.file not in typed.row_names]
+    for student in collection.submissions.keys() & {student for student, time in times.items() if time}:
+        collection.submissions[student].submitted = in_zone(times[student], timezone)
     if len(counting(items)) > 1:  # With one notebook to grade, the rest of the table is beside the point.
         unmatched += [Unmatched(s.file, f"Named in {s.where}, but not found.") for s in not_found]
     collection.unmatched = sorted(unmatched)

@@ -61,6 +61,7 @@ class Kept(NamedTuple):
     source: str
     version: Version
     just_added: bool
+    alone: bool = False  # It was given by itself, and not with its folder.
 
     @property
     def place(self) -> str:
@@ -98,6 +99,10 @@ class Inbox:
         """Of all that it holds."""
         return digest_of(msgspec.json.encode(self._index))
 
+    @property
+    def names(self) -> list[str]:
+        return [version.name for source in self._index.sources.values() for version in source.versions]
+
     def add(self, source: Path, worksheet: Path | None = None) -> None:
         """Keeps a folder, a zip or one file. Saving the index is the one step that makes it count."""
         facts = read_worksheet(worksheet) if worksheet else None
@@ -126,7 +131,7 @@ class Inbox:
             return Entry(version.name, span.size, packs[pack], (span,), digest=version.digest)
 
         for path, source in index.sources.items():
-            files = [Kept(entry_of(v), path, v, id(v) in self._just_added) for v in source.versions]
+            files = [Kept(entry_of(v), path, v, id(v) in self._just_added, not source.whole) for v in source.versions]
             groups = defaultdict(list)
             for file in sorted(files, key=lambda file: file.entry.name):
                 groups[file.version.gone or math.inf, file.version.times].append(file)

@@ -20,6 +20,17 @@ class Upload(Struct):
         return digest([self.notebook, *files])
 
 
+class Typed(Struct):
+    """What tables of answers say of one student."""
+
+    answers: dict[str, dict[str, str]]  # By variable, then by entry, which is "" for the whole answer.
+    unused: list[str] = []  # Variables that have a column, but no answer in any row.
+    untyped: list[str] = []  # Those of them where the rows are so many that nobody can have typed the column yet.
+    online: bool = False  # The student uploaded it, so it is from no paper.
+    code: str = ""  # The variant code as it was typed, or as it was issued if it is known.
+    doubts: list[tuple[str, str]] = []  # The cause of a hold, and what it is about.
+
+
 class Submission(Struct):
     file: str  # Its name within the download.
     submitted: datetime | None = None
@@ -30,6 +41,7 @@ class Submission(Struct):
     beside: dict[str, Entry] = {}
     problem: str = ""  # Why there is no notebook.
     digest: str = ""  # Of the notebook and the files beside it, or else of the problem.
+    typed: Typed | None = None  # In place of a notebook.
 
     def read(self) -> Upload:
         """Raises Unreadable, or InputError if the inbox is damaged."""

@@ -28,6 +28,7 @@ _NEXT_STEPS = {
     "group_submission": "Ask the others for their own notebooks, or set their totals in the marks file.",
     "later_file_passed_over": _CHOOSE,
     "attempt_order_unknown": _CHOOSE,
+    "row_gone": "If the row was a mistake, give the student a row that says `absent`, and grade the table again.",
     "late_time_unknown": _TIME,
     **dict.fromkeys(("edited_givens", "not_carried", "labels_missing", "files_left_out", "unfinished"), _READ),
     "may_differ_from_otter": "Read the feedback page. If it matters, compare with `otter run`.",

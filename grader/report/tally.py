@@ -54,10 +54,10 @@ def percent_so_far(result: Result) -> float | None:
     if result.score is None or not result.pending:
         return result.percent
     waiting = [part for part in result.parts if part.status == "pending"]
-    marked = result.possible - sum(part.possible for part in waiting)
+    marked = result.possible - result.stretch * sum(part.possible for part in waiting)
     if marked < 1e-4:
         return None
-    earned = result.score + result.penalty - sum(part.score for part in waiting)
+    earned = result.score + result.penalty - result.stretch * sum(part.score for part in waiting)
     return round(100 * max(earned / marked - result.penalty / result.possible, 0), 4)
 
 
@@ -73,6 +73,7 @@ class Tally:
         self.flags: Counter[str] = Counter()
         self.packages: Counter[str] = Counter()
         self.held: dict[tuple[str, str], list[str]] = defaultdict(list)  # Students, by cause and subject.
+        self.left_off: Counter[tuple[str, str]] = Counter()  # Students, by place.
         self.changed_since_marked: list[str] = []
         self.slips: Counter[tuple[str, str]] = Counter()  # Students, by (question, diagnosis).
         self.advice: dict[tuple[str, str], tuple[str, str]] = {}  # The first student who got it, and its words.
@@ -92,6 +93,7 @@ class Tally:
             [part for part in result.parts if part.status == "pending" and part.possible] if result.pending else []
         )
         self.unmarked.update(part.question for part in waiting)
+        self.left_off.update(result.left_off)
         self.packages.update(result.missing_packages)
         if result.status == "failed":
             self.failures.append((result.student, result.problem))

@@ -80,7 +80,9 @@ class Finding(Struct, omit_defaults=True):
     scale: float = 1.0  # What one point of a part adds to the total. Written parts are outside this and the next.
     pass_share: float | None = None  # If set, this share of the parts' points earns everything, and less nothing.
     notebook: str = ""  # A digest of the submission.
-    variant: str = ""  # The code of the replaced variant against which it was marked, if any.
+    variant: str = ""  # The code of the replaced or spare variant against which it was marked, if any.
+    medium: str = ""  # Where answers that came in a table were worked: "paper" or "screen".
+    left_off: list[tuple[str, str]] = []  # The places of parts that the student was not asked.
 
 
 def short_digest(text: str) -> str:

@@ -7,7 +7,7 @@ FLAGS = {
     "similar_text": "A long passage is nearly the same as a classmate's, and unusual in this class.",
     "similar_code": "A long piece of code is nearly the same as a classmate's, and unusual in this class.",
     "classmates_variant": "The notebook shows a classmate's variant code. It was marked against this student's key.",
-    "replaced_variant": "The notebook is from before this student's redraw. It was marked on its own numbers.",
+    "replaced_variant": "The work is from before this student's redraw. It was marked on its own numbers.",
     "other_assignment": "The notebook seems to be for another assignment.",
     "untouched": "No answer was filled in.",
     "edited_givens": "The given data were changed and an answer is off, so nothing was carried from that answer.",
@@ -26,6 +26,10 @@ FLAGS = {
     "attempt_order_unknown": "No time separates the attempts, so the variant code and the file's name decided.",
     "several_notebooks": "There were other notebooks: scratch, untouched, damaged or for another assignment.",
     "later_file_passed_over": "Something else was handed in after the notebook that was graded.",
+    "several_tables": "The answers were put together from more than one table or row.",
+    "parts_left_off": "Some parts cannot be asked on paper or typed. The others are scaled to the total.",
+    "row_gone": "The table that had this student's row was replaced by one without it. The earlier row still counts.",
+    "spare_variant": "The row has the code of a spare paper. It was marked on that paper's numbers.",
     "files_left_out": "A file beside the notebook was too large, a link or unsafely named.",
     "group_submission": "Several people submitted together. Only the variant's owner was graded.",
     "late": "Handed in after the due date or extension.",
@@ -40,5 +44,5 @@ FLAGS = {
 WORTH_A_LOOK = (
     *("classmates_variant", "replaced_variant", "other_assignment", "untouched", "edited_givens", "not_carried"),
     *("labels_missing", "may_differ_from_otter", "attempt_order_unknown", "later_file_passed_over", "files_left_out"),
-    *("group_submission", "late_time_unknown", "marks_not_applied"),
+    *("group_submission", "late_time_unknown", "marks_not_applied", "row_gone"),
 )

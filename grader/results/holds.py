@@ -8,6 +8,7 @@ _SUPPLY = (
     "If it is the same for everyone, supply it with `files` in the assignment file, or in an Otter zip. "
     "A student's own goes in a folder with their notebook. Then grade again."
 )
+_RETYPE = "Correct the table and grade it again, or release the score in the marks file."
 _ELSEWHERE = f"Their libraries may differ from yours, or they ran cells out of order. {_LOOK}"
 
 # For each cause: its words with a subject and without, after a number of students; and the remedy.
@@ -53,6 +54,14 @@ _CAUSES = {
         "Restore that folder and grade with `--rerun`, or set the total in the marks file.",
     ),
     "no_answers": ("", "showed work, but set no answer", _LOOK),
+    "no_column": (
+        "had no column for {}, or one that is empty all the way down",
+        "",
+        "Fill it in, with - for no answer, and grade the table again. If it was not asked, `drop` the part.",
+    ),
+    "cell": ("had {} in the table", "", _RETYPE),
+    "rows": ("had {}", "", _RETYPE),
+    "code": ("had {} in the table", "", _RETYPE),
 }
 
 

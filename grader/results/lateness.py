@@ -50,7 +50,7 @@ def _penalise(result: Result, late: Late, days: int, note: str) -> None:
     result.flags.append("late")
     if result.status == "graded" and result.override is None:
         percent = min(days * late.percent_per_day, late.max_percent)
-        earned = sum(part.score for part in result.parts)
+        earned = result.stretch * sum(part.score for part in result.parts)
         result.penalty = min(round(result.possible * percent / 100, 4), earned)
         if result.penalty:
             note += f": {result.penalty:g} of {result.possible:g} points taken off"

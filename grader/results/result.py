@@ -18,6 +18,7 @@ class Result(Finding, kw_only=True, omit_defaults=True):
     penalty: float = 0.0  # Points taken off for lateness.
     override: float | None = None  # A total set by a person, which replaces the sum and the penalty.
     comment: str = ""  # Plain text from a person, on the whole submission.
+    stretch: float = 1.0  # From the points that the student was asked for to the total.
 
     @property
     def score(self) -> float | None:
@@ -32,7 +33,7 @@ class Result(Finding, kw_only=True, omit_defaults=True):
         if self.pass_share is not None:
             share = sum(part.score for part in tested) / (sum(part.possible for part in tested) or 1)
             earned = self.possible - sum(part.possible for part in written) if share >= self.pass_share - 1e-12 else 0
-        return round(earned + sum(part.score for part in written) - self.penalty, 4)
+        return round(self.stretch * (earned + sum(part.score for part in written)) - self.penalty, 4)
 
     @property
     def percent(self) -> float | None:

@@ -43,6 +43,8 @@ def score(
     result.parts = [_worth(part, rules.possible.get(part.place, part.possible)) for part in finding.parts]
     result.possible, result.notes = rules.total, list(finding.notes)
     result.flags = [*(hand_in.flags if hand_in else ()), *finding.flags]
+    if left_off := sum(rules.possible.get(place, 0) for place in finding.left_off):
+        _stretch(result, round(rules.total - left_off, 6))
     if marks or finding.holds:
         _apply_marks(result, marks)
     if hand_in:
@@ -58,6 +60,15 @@ def _worth(part: PartResult, possible: float) -> PartResult:
     possible = round(possible, 6)
     earned = part.score if possible == part.possible else round(part.share * possible, 6)
     return msgspec.structs.replace(part, score=earned, possible=possible)
+
+
+def _stretch(result: Result, asked: float) -> None:
+    """Everybody keeps one total, which the gradebook and the term rely on."""
+    if asked <= 0:
+        result.status, result.problem = "unreadable", "None of the parts that count was asked."
+        return
+    result.stretch = result.possible / asked
+    result.notes.append(f"The parts below are worth {asked:g} points, which are scaled to {result.possible:g}.")
 
 
 def _apply_marks(result: Result, marks: Sequence[Mark]) -> None:

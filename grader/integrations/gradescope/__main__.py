@@ -78,7 +78,7 @@ def _grade(root: Path, work: Path) -> results.Entry:
         batch.tasks = [task for task in batch.tasks if task.student.id == student]
         list(batch.run())
     record, ledger = batch.folder.record(student), batch.ledger
-    if not (record and record.hand_in):
+    if not (record and record.hand_in) or record.finding.medium:
         raise Unreadable("No notebook (.ipynb) was handed in.")
     hand_in = msgspec.structs.replace(record.hand_in, submitted=metadata.created_at)
     result = score(student, record.name, record.finding, hand_in, ledger.decisions.of(student), ledger.rules)
