@@ -37,12 +37,14 @@ WORKED = {
     "q4_demand": "q4_demand = 'elastic' if abs(q4_elasticity) > 1 else 'inelastic'",
 }
 
+# Two fitted models, a printed summary and two plots, as the exercises on real data call for.
 WITH_STATSMODELS = WORKED | {
-    "q3_a": "import statsmodels.formula.api as smf\nmodel = smf.ols('y ~ x', q3_data).fit()\n"
-    "q3_a = model.params['Intercept']\nmodel.summary()",
-}
-
-WITH_PLOTS = WORKED | {
     "q2_fitted": f"{WORKED['q2_fitted']}\nimport matplotlib.pyplot as plt\nplt.scatter(q2_data['x'], q2_data['y'])\n"
-    "plt.plot(q2_data['x'], q2_fitted)\nplt.show()",
+    "plt.plot(q2_data['x'], q2_fitted)\nplt.xlabel('x')\nplt.ylabel('y')\nplt.show()",
+    "q3_a": "import statsmodels.formula.api as smf\nmodel = smf.ols('y ~ x', q3_data).fit()\n"
+    "print(model.summary())\nq3_a = model.params['Intercept']",
+    "q4_elasticity": "demand = smf.ols('np.log(quantity) ~ np.log(price)', q4_data).fit()\n"
+    "plt.scatter(demand.fittedvalues, demand.resid)\nplt.axhline(0)\nplt.title('Residuals')\nplt.show()\n"
+    "q4_elasticity = demand.params.iloc[1]",
+    "q4_log_alpha": "q4_log_alpha = demand.params['Intercept']",
 }

@@ -31,6 +31,7 @@ from grader.run.child.workspace import MOST_THREADS, Workspace
 
 _FUTURE_FLAGS = __future__.annotations.compiler_flag
 _BRIEF = 0.002  # Seconds. A statement as short as this cannot have filled the disk.
+_HARMLESS_MAGIC = re.compile(r"\A(\s*)%%(?:time|capture)[ \t]*$", re.MULTILINE)
 _NOTICE = "_covary_notice_handled_error"
 
 
@@ -125,7 +126,7 @@ class NotebookRun:
     def _parse(self, source: str, number: int, file: str) -> tuple[list[ast.stmt], int]:
         """The statements, and how many blank lines IPython has dropped before them."""
         # These change nothing, and as one statement the cell would lose all its answers to one failure.
-        code = plain = re.sub(r"\A(\s*)%%(?:time|capture)[ \t]*$", r"\1", source, flags=re.MULTILINE)
+        code = plain = _HARMLESS_MAGIC.sub(lambda found: found[1], source)
         try:
             tree = compile(code, file, "exec", self.flags | ast.PyCF_ONLY_AST, dont_inherit=True)
         except SyntaxError:

@@ -26,7 +26,6 @@ def plot_off_screen(shell: Any) -> None:
     shell.enable_matplotlib = lambda gui=None: (None, "agg")
     shell.register_magic_function(lambda line: None, "line", "matplotlib")
     if pyplot := sys.modules.get("matplotlib.pyplot"):
-        pyplot.switch_backend("agg")
         vars(sys.modules["matplotlib"])["use"] = vars(pyplot)["switch_backend"] = lambda *args, **kwargs: None
         vars(pyplot)["show"] = lambda *args, **kwargs: pyplot.close("all")  # The next plot starts a new figure.
 

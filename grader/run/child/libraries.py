@@ -1,7 +1,6 @@
 """Libraries that are imported before a notebook starts, so that a batch pays for them once."""
 
 import importlib
-import io
 import os
 import random
 import re
@@ -36,21 +35,8 @@ def preload(modules: list[str]) -> None:
     for module in ("numpy.random", *modules):
         with suppress(Exception):  # The notebook meets the same error, at its own import.
             importlib.import_module(module)
-
-
-def exercise() -> None:
-    """First uses import more, and fill caches."""
-    import numpy as np
-    import pandas as pd
-
-    table = pd.DataFrame({"x": [1, 2, 4], "y": [2.0, 1.0, 5.0]})
-    str(table.assign(z=np.log(table.x) * table["y"] - table.x.mean()).describe())
-    table.corr(), table.cov(), table.groupby("x").mean(), pd.read_csv(io.StringIO(table.to_csv()))
-    np.polyfit(table.x, table.y, 1), np.corrcoef(table.x, table.y)
     if pyplot := sys.modules.get("matplotlib.pyplot"):
-        pyplot.plot([0, 1])
-        pyplot.savefig(io.BytesIO())
-        pyplot.close("all")
+        pyplot.switch_backend("agg")
 
 
 def make_repeatable() -> None:

@@ -51,7 +51,7 @@ class OwnPaths:
             self.doubtful |= dict.fromkeys(set(names) - self.doubtful.keys(), ("command", command))
 
     def to_read(self, path: str) -> str:
-        exists, name = _exists(path), re.split(r"[/\\]", path)[-1].casefold()
+        exists, name = _exists(path), path.replace("\\", "/").rpartition("/")[2].casefold()
         if name in self.doubtful:
             self.on_doubt(*self.doubtful[name])
         if exists and name not in self.handed_in:

@@ -19,6 +19,7 @@ from typing import Any, NoReturn
 from grader.run.child import kernel, libraries, memory_sharing
 from grader.run.child.account import become
 from grader.run.child.cells import NotebookRun
+from grader.run.child.rehearsal import rehearse
 from grader.run.child.resources import limit_resources
 from grader.run.child.shell import make_shell
 from grader.run.child.workspace import RUN, Workspace
@@ -36,8 +37,6 @@ class Server:
         if settings["confined"]:
             kernel.work_in_threads()
         libraries.preload(settings["libraries"])
-        if settings["forks"]:
-            libraries.exercise()
         self.shell = make_shell()
         self.confine: Callable[[], None] = lambda: None
         if settings["sandbox"]:
@@ -62,7 +61,8 @@ class Server:
                 os._exit(1)
             self.confine()
 
-        _padding = memory_sharing.prepare_to_share()
+        rehearse(in_full=True)
+        _padding = memory_sharing.prepare_to_share(rehearse)
         with suppress(BrokenPipeError):
             while command := os.read(self.commands, 1):
                 if command != RUN:

@@ -1,5 +1,6 @@
 """The temporary folder of one process that runs notebooks, and what a notebook has put there."""
 
+import inspect
 import itertools
 import os
 import sys
@@ -9,6 +10,7 @@ RUN, STOP = b"r", b"s"  # What the grader can tell a warm process.
 NO_ROOM_EXIT = 74  # A notebook's exit code when the machine's disk is full.
 MOST_THREADS = 64
 SMALLEST_FILE = 8192  # What an entry counts as at the least, so that the disk limit also bounds their number.
+_scandir = inspect.unwrap(os.scandir)  # Without the redirection of a notebook's paths.
 
 
 class Workspace:
@@ -26,7 +28,7 @@ class Workspace:
         folders = [str(self.scratch), *([str(self.caches)] if with_caches else [])]
         while folders:
             try:
-                for entry in os.scandir(folders.pop()):
+                for entry in _scandir(folders.pop()):
                     most_bytes -= max(entry.stat(follow_symlinks=False).st_size, SMALLEST_FILE)
                     if most_bytes < 0:
                         return True
