@@ -36,7 +36,8 @@ def stream(name: str, course: Path | None = None, /, **context: Any) -> Iterator
     try:
         for piece in environment(course).get_template(name).generate(context):
             has_maths = has_maths or "<math " in piece
-            yield piece.replace(FONT_GOES_HERE, font_style() if has_maths else "")
+            # Not the piece's own `replace`: that of markup would escape the whole font, each time.
+            yield str.replace(piece, FONT_GOES_HERE, font_style() if has_maths else "")
     except jinja2.TemplateSyntaxError as error:
         raise InputError(f"{error.filename}, line {error.lineno}: {error.message}") from error
     except jinja2.TemplateError as error:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 from grader.intake.images import pasted_in
@@ -26,7 +27,7 @@ class Additions:
     def __init__(self, notebook: Notebook, handout: Notebook) -> None:
         issued = {line.strip() for cell in handout.cells for line in cell.source.split("\n")} - {""}
         self.cells = notebook.cells
-        self.issued_images = {image for cell in handout.cells if cell.pasted for image in pasted_in(cell)}
+        self.handout = handout
         self.all: list[Addition] = []
         self.prompts: set[str] = set()  # The variables whose places were found.
         self.first_question = 1  # No cell before this one is in or below a question.
@@ -55,6 +56,10 @@ class Additions:
         for addition in self.all:
             self.below[addition.variable].append(addition)
             self.within[addition.question].append(addition)
+
+    @cached_property
+    def issued_images(self) -> set[bytes]:
+        return {image for cell in self.handout.cells if cell.pasted for image in pasted_in(cell)}
 
     def by_question(self) -> list[tuple[Kind, str, str]]:
         """All the text that was added to each question, and all the code."""

@@ -19,7 +19,7 @@ _MOST_OUTPUT_BYTES = 10_000_000  # Of one cell, in which an error is looked for.
 # Each match runs up to the next NaN or Infinity outside a string, or else to the end, so time is linear.
 _UP_TO_NAN = re.compile(rb'((?:"(?:[^"\\]++|\\.)*+"?|[^"NI]++)*+)(?:(NaN|Infinity)|.*)', re.DOTALL)
 _SURROGATE = re.compile(rb"(?i)\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f]..))")
-_PASTED_IMAGE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{80,}")
+_PASTED_IMAGE = re.compile(r"(;base64,)([A-Za-z0-9+/=]{80,})")
 _OTHER_FORMATS = {
     b"%PDF": "a PDF",
     b"<": "a web page",
@@ -170,7 +170,10 @@ def _cell(stored: _StoredCell, keep_metadata: bool) -> Cell:
     cell = Cell("markdown" if stored.cell_type in ("markdown", "heading") else "raw", source, cell_id, metadata)
     cell.attachments = stored.attachments
     if ";base64," in source:  # Colab keeps pasted pictures in the text itself.
-        cell.source, cell.pasted = _PASTED_IMAGE.sub("", source), _PASTED_IMAGE.findall(source)
+        pieces = _PASTED_IMAGE.split(source)
+        cell.pasted = pieces[2::3]
+        del pieces[2::3]
+        cell.source = "".join(pieces)
     return cell
 
 

@@ -30,7 +30,12 @@ class Shell(InteractiveShell):
     def begin_cell(self, code: str, source: str) -> None:
         """Keeps `In` and `_i`."""
         self._is_quiet = code.rstrip().endswith(";")
-        self.history_manager.store_inputs(self.execution_count, code, source)  # type: ignore[union-attr]
+        # IPython's own `store_inputs` checks and announces each value, which costs as much as a simple cell.
+        history: Any = self.history_manager
+        history.input_hist_parsed.append(code.rstrip("\n"))
+        history.input_hist_raw.append(source.rstrip("\n"))
+        latest = ["", "", "", *history.input_hist_raw[-4:]][-4:]
+        self.user_ns.update(zip(("_iii", "_ii", "_i", f"_i{self.execution_count}"), latest, strict=True))
 
     def remember(self, output: Any) -> None:
         """Keeps a cell's result in `_` and `Out`, without formatting it for a screen that nobody sees."""
