@@ -12,6 +12,7 @@ from grader.results.passages import Kind
 _HEADING = re.compile(r"#{1,6}[ \t]*\**(?:(?:question|exercise|q)[ \t]*(\d{1,3})\b|(handing in))", re.IGNORECASE)
 _PROMPT_END = re.compile(r"`((q\d+)_\w+)`: \*[^*\n]*\*")
 _CHECK = re.compile(r"\s*grader\.check(?:_all)?\([\w'\"]*\)\s*")
+_HAS_CHECK = re.compile(r"grader\.check(?:_all)?\([\w'\"]*\)\s*$", re.MULTILINE)
 _VARIABLE = re.compile(r"(q\d+)_\w+")
 
 
@@ -25,7 +26,8 @@ class Addition(NamedTuple):
 
 class Additions:
     def __init__(self, notebook: Notebook, handout: Notebook) -> None:
-        issued = {line.strip() for cell in handout.cells for line in cell.source.split("\n")} - {""}
+        issued_cells = {cell.source for cell in handout.cells}
+        issued = set(map(str.strip, "\n".join(issued_cells).split("\n"))) - {""}
         self.cells = notebook.cells
         self.handout = handout
         self.all: list[Addition] = []
@@ -37,6 +39,8 @@ class Additions:
                 variable, question = cell.id, own[1]
                 self.prompts.add(variable)
             self.first_question = self.first_question if question or self.prompts else number + 1
+            if cell.kind == "code" and cell.source in issued_cells and not _HAS_CHECK.search(cell.source):
+                continue
             lines: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
             for line in cell.source.split("\n"):
                 if cell.kind != "code" and (heading := _HEADING.match(line.strip())):

@@ -44,6 +44,7 @@ def _defines(cell: Cell, variable: str) -> bool:
 class SheetMarker:
     def __init__(self, sheet: Sheet, student: str, codes: dict[str, str]) -> None:
         self.sheet, self.student, self.codes = sheet, student, codes
+        self._found: Additions | None = None
 
     @cached_property
     def questions(self) -> list[Question]:
@@ -67,7 +68,7 @@ class SheetMarker:
         functions = {part.variable: (part, part.kind) for part in self.parts if isinstance(part.kind, Function)}
         supplied, limits = self.sheet.supplied.files, assignment.limits
         issued = {name: data for question in self.questions for name, data in question.files.items()}
-        plots = PlotAnswers(Additions(notebook, self._handout()), self.by_person) if self.by_person else None
+        plots = PlotAnswers(self._additions(notebook), self.by_person) if self.by_person else None
         watched = [plots.cells_to_watch(name, part.is_plot) for name, part in self.by_person.items()] if plots else []
         return Job(
             cells={number: source for number, source in sources.items() if not _NOTHING_TO_RUN.fullmatch(source)},
@@ -95,9 +96,8 @@ class SheetMarker:
 
     def mark(self, notebook: Notebook, run: Run, finding: Finding, pictures: Pictures) -> None:
         causes = Causes(notebook, run)
-        handout = self._handout()
-        additions = Additions(notebook, handout)
-        finding.passages = passages(additions.by_question(), self._wording(handout))
+        additions = self._additions(notebook)
+        finding.passages = passages(additions.by_question(), self._wording(additions.handout))
         own_notebook = self._check_origin(notebook, finding)
         finding.notes += causes.notes()
         finding.flags += causes.flags()
@@ -147,6 +147,11 @@ class SheetMarker:
         elif is_blank and unexplained == missing:
             finding.flags += [] if "other_assignment" in finding.flags else ["untouched"]
             finding.notes.append("No answer is filled in. Did you hand in the right file, and save it first?")
+
+    def _additions(self, notebook: Notebook) -> Additions:
+        if self._found is None or self._found.cells is not notebook.cells:
+            self._found = Additions(notebook, self._handout())
+        return self._found
 
     def _handout(self) -> Notebook:
         sheet = self.sheet
