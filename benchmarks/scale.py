@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from benchmarks.classes import SimulatedClass, timed
-from benchmarks.worked import CORE, WITH_PLOTS, WITH_STATSMODELS, WORKED
+from benchmarks.worked import CORE, WITH_STATSMODELS, WORKED
 from grader.course import bank
 from grader.demo.classroom import typed_answers
 
@@ -38,7 +38,6 @@ def main(sizes: str, heavy: int) -> None:
     _row("Typed numbers, with slips", heavy, CORE, None)
     _row("With `--solutions`", heavy, CORE, WORKED, "--solutions")
     _row("With statsmodels", heavy, CORE, WITH_STATSMODELS)
-    _row("With a plot", heavy, CORE, WITH_PLOTS)
     _row("Every exercise, with slips", heavy, list(bank.catalogue()), None)
     click.echo("\n| Command | Seconds |\n|---|--:|")
     with tempfile.TemporaryDirectory() as folder:

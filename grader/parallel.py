@@ -1,5 +1,6 @@
 """Spreading work for many students over the machine's cores."""
 
+import gc
 import itertools
 import multiprocessing
 import os
@@ -65,6 +66,7 @@ def as_finished(pool: Executor, work: Callable[[Item], Done], items: Iterable[It
 
 def _start(sent: Opener[Any, Any] | bytes) -> None:
     global _work
+    gc.freeze()  # A collection would copy every page that was shared at the fork.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the main process's to handle.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     opener = pickle.loads(sent) if isinstance(sent, bytes) else sent

@@ -26,9 +26,9 @@ class Match(NamedTuple):
     by_id: bool = False  # Otherwise by name, which someone outside the roster may share.
 
 
-def some_of(students: Sequence[str]) -> str:
+def some_of(students: Sequence[str], most: int = 10) -> str:
     """Ids for a message, which stays short."""
-    return ", ".join(students[:10]) + (f" and {len(students) - 10} more" if len(students) > 10 else "")
+    return ", ".join(students[:most]) + (f" and {len(students) - most} more" if len(students) > most else "")
 
 
 def name_words(name: str) -> list[str]:

@@ -176,6 +176,9 @@ def test_one_late_notebook_is_added_to_the_results(tmp_path):
     grades = course.grade("--threshold", 90, submissions="submissions/s2.ipynb")
     assert [row["score"] for row in grades.values()] == ["4", "5"]
     assert "q1_alpha" in course.feedback("s1")
+    # With no submissions named, a threshold is for the whole class.
+    covary("grade", "hw1", "--threshold", 80, cwd=tmp_path)
+    covary("grade", "hw1", "--threshold", 90, cwd=tmp_path, expect=1)
 
 
 def test_the_margin_may_be_edited_after_issue(tmp_path):

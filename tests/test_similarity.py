@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from benchmarks.worked import WITH_PLOTS
+from benchmarks.worked import WITH_STATSMODELS
 from grader.results.evidence import read_evidence
 from grader.results.finding import PartResult
 from grader.results.folder import GradedFolder
@@ -92,7 +92,7 @@ def test_a_functions_arguments_are_its_authors_own_names_also_beside_a_default()
 
 def test_the_natural_lines_are_no_evidence_though_only_two_wrote_them():
     for question in ("q1", "q2", "q3", "q4"):
-        lines = [source for variable, source in WITH_PLOTS.items() if variable.startswith(question)]
+        lines = [source for variable, source in WITH_STATSMODELS.items() if variable.startswith(question)]
         assert flagged(20, "code", ["\n".join(lines)] * 2) == []
 
 

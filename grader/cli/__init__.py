@@ -1,6 +1,7 @@
 """The `covary` command. Each subcommand imports what it needs when it runs, so that `--help` is quick."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -13,11 +14,26 @@ from grader.cli import authoring, course, demo, desk, doctor, gradescope, gradin
 from grader.errors import InputError
 
 
+_STAGES = {
+    "Start": ("demo", "init", "doctor"),
+    "Choose or write exercises": ("list", "preview", "new", "audit"),
+    "Hand out": ("generate", "handout", "print", "quiz", "practice"),
+    "Grade": ("grade", "desk", "gradescope"),
+    "Return": ("export", "term"),
+}
+
+
 class _BadInput(click.ClickException):
     exit_code = 2
 
 
 class _Covary(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for stage, names in _STAGES.items():
+            with formatter.section(stage):
+                formatter.write_dl([(name.ljust(width), self.commands[name].get_short_help_str(200)) for name in names if name in self.commands])
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -45,6 +61,8 @@ def main() -> None:
     """Own numbers for every student, marked as a careful teacher would. Start with `covary demo`."""
     # Covary uses the cores itself, and a process with BLAS threads is slow to start and unsafe to fork.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Nearly all objects are libraries' own, which stay. Looking among them for garbage takes a fifth of an import.
+    gc.set_threshold(50_000)
     # Into a pipe or a file, Windows would write a code page that lacks most of the world's names.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

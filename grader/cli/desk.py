@@ -3,17 +3,15 @@
 import getpass
 import re
 import webbrowser
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from grader.cli.common import FILE, FOLDER, moved_course_option
-from grader.cli.opening import graded_otter_plan, open_sheet
+from grader.cli.opening import graded_plan
 from grader.errors import InputError
 
-if TYPE_CHECKING:
-    from grader.grading.plan import GradingPlan
 
 
 @click.command()
@@ -40,20 +38,15 @@ def desk(
     from grader.desk.classroom import Watched
     from grader.desk.commands import Commands
     from grader.desk.server import serving
-    from grader.grading.plan import SheetPlan
     from grader.results.folder import GradedFolder
 
-    if sheet.is_file() != (roster is not None):
-        raise InputError(f"{sheet}: an Otter autograder zip needs --roster, and a generated sheet has its own.")
     name = re.sub(r"[^\w.]+", "-", marker or getpass.getuser()).strip("-.").lower()[:50]
     if not name:
         raise InputError(f"{marker!r} cannot be part of a file's name. Give --marker some letters.")
     # An exercise may have the process in its own folder.
     graded, roster, course = graded.absolute(), roster and roster.absolute(), course and course.absolute()
 
-    def open_plan() -> "GradingPlan":
-        return graded_otter_plan(sheet, roster, graded) if roster else SheetPlan.of(open_sheet(sheet, course))
-
+    open_plan = partial(graded_plan, sheet, graded, roster, course)
     for_both = [f"--{option}={value}" for option, value in (("roster", roster), ("course", course)) if value]
     commands = Commands(sheet, graded, for_both, grade_options, Path.cwd())
     with serving(Watched(open_plan, GradedFolder(graded)), name, commands) as (address, serve):

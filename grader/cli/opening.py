@@ -42,7 +42,16 @@ def otter_plan(
     return OtterPlan.of(autograder, students, limits, options, ManualQuestions(manual_points))
 
 
-def graded_otter_plan(archive: Path, roster: Path, graded: Path) -> "GradingPlan":
+def graded_plan(sheet: Path, graded: Path, roster: Path | None, course: Path | None) -> "GradingPlan":
+    """For a command that works on the results of an earlier grading."""
+    from grader.grading.plan import SheetPlan
+
+    if sheet.is_file() != (roster is not None):
+        raise InputError(f"{sheet}: an Otter autograder zip needs --roster, and a generated sheet has its own.")
+    return _graded_otter_plan(sheet, roster, graded) if roster else SheetPlan.of(open_sheet(sheet, course))
+
+
+def _graded_otter_plan(archive: Path, roster: Path, graded: Path) -> "GradingPlan":
     from grader.course.roster import read_roster
     from grader.integrations.otter.autograder import Autograder
     from grader.integrations.otter.plan import OtterPlan

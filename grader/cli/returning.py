@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING
 import click
 
 from grader.cli.common import FILE, FOLDER, moved_course_option
-from grader.cli.opening import graded_otter_plan, open_sheet
+from grader.cli.opening import graded_plan
 from grader.cli.summary import say_what_changed
 from grader.errors import InputError
-from grader.platforms import PLATFORMS
+from grader.platforms import PLATFORMS, WITH_GRADEBOOK
 
 if TYPE_CHECKING:
     from grader.results.result import Result
 
-_WITH_GRADEBOOK = [name for name, platform in PLATFORMS.items() if platform.score_heading]
 
 
 def _still_flagged(results: Iterable["Result"]) -> list[str]:
@@ -30,7 +29,7 @@ def _still_flagged(results: Iterable["Result"]) -> list[str]:
 @click.command()
 @click.argument("sheet", type=click.Path(exists=True, path_type=Path))
 @click.argument("graded", type=FOLDER)
-@click.argument("platform", type=click.Choice(_WITH_GRADEBOOK, case_sensitive=False))
+@click.argument("platform", type=click.Choice(WITH_GRADEBOOK, case_sensitive=False))
 @click.option("--gradebook", type=FILE, help="Your own download from the platform, in which to fill one column.")
 @click.option("--column", help="The column to fill, if its heading is not the assignment's name or title.")
 @click.option("--roster", type=FILE, help="For an Otter zip: the roster that `grade` was given.")
@@ -52,16 +51,13 @@ def export(
     from grader.export.folder import ExportFolder
     from grader.export.gradebook import write_gradebook
     from grader.grading.batch import current_results
-    from grader.grading.plan import SheetPlan
 
-    if sheet.is_file() != (roster is not None):
-        raise InputError(f"{sheet}: an Otter autograder zip needs --roster, and a generated sheet has its own.")
     target, exports = PLATFORMS[platform], ExportFolder(graded)
     table, archive = exports.files(target)
     if gradebook and gradebook.resolve() == table.resolve():
         raise InputError(f"{gradebook}: is an earlier export, with earlier scores. Give the platform's own download.")
     exports.clear([target])  # First, so that an export that fails leaves no old file to be taken for the new one.
-    plan = graded_otter_plan(sheet, roster, graded) if roster else SheetPlan.of(open_sheet(sheet, course))
+    plan = graded_plan(sheet, graded, roster, course)
     with current_results(plan, graded) as batch:
         say_what_changed(batch)
         results = batch.ledger.results

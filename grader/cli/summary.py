@@ -19,6 +19,7 @@ MOST_LISTED = 10
 
 def run_and_summarise(batch: "Batch") -> "Tally":
     from grader.integrations.dask import ClusterRunner
+    from grader.people import some_of
 
     address = batch.options.scheduler
     with ClusterRunner(address, batch.options.setup) if address else nullcontext() as cluster:
@@ -30,7 +31,7 @@ def run_and_summarise(batch: "Batch") -> "Tally":
     _list("Failed through Covary's fault or this machine's (the next grading tries again)", failures)
     hint = f"Not graded (assign files in {batch.plan.stated_file})"
     _list(hint, [f"{file}: {reason}" for file, reason in batch.collection.unmatched])
-    held = [f"{group.reason} ({_some(group.students)}). {group.remedy}" for group in tally.reasons_held]
+    held = [f"{group.reason} ({some_of(group.students, 3)}). {group.remedy}" for group in tally.reasons_held]
     _list("Held, and not exported", held)
     needed = [f"{package}: needed by {count(number, 'student')}" for package, number in tally.packages.most_common()]
     _list("Missing packages (install them, or use --python, and grade again)", needed)
@@ -52,10 +53,6 @@ def say_what_changed(batch: "Batch") -> None:
     changes = [f"{who}: {_score(was)} -> {_score(now)} ({shorten(why, 150)})" for who, was, now, why in batch.changes]
     _list(f"Scores that changed (all are in {batch.folder.root / 'changes.csv'})", changes)
     _list("The feedback shows solutions, but these students' time is not up", batch.still_working())
-
-
-def _some(students: list[str]) -> str:
-    return ", ".join(students[:3]) + (", ..." if len(students) > 3 else "")
 
 
 def _score(score: float | None) -> str:

@@ -11,10 +11,10 @@ import msgspec
 from grader.course.key import Key
 from grader.course.roster import Student
 from grader.errors import InputError
+from grader.people import some_of
 from grader.tables import fold
 
 _IDENTIFIERS = ("id", "number", "login", "email", "platform_id")
-MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def enrol(key: Key, roster: Sequence[Student], changes: Changes, out: Path) -> l
         "On the roster, but still dropped (--readmit ID undoes that)": sorted(listed & dropped - set(changes.drop)),
         "Not on the roster, but still enrolled (--drop ID removes one)": sorted(everyone.keys() - listed - dropped),
     }
-    return [f"{what}: {_some(who)}." for what, who in notices.items() if who]
+    return [f"{what}: {some_of(who)}." for what, who in notices.items() if who]
 
 
 def _refuse(out: Path, students: Iterable[str], what: str) -> None:
@@ -117,8 +117,3 @@ def _updated(old: Student, new: Student) -> Student:
         if not now or _bare(before) == _bare(now):
             kept[field] = before
     return msgspec.structs.replace(new, **kept)
-
-
-def _some(students: Sequence[str]) -> str:
-    more = len(students) - MOST_NAMED
-    return ", ".join(students[:MOST_NAMED]) + (f" and {more} more" if more > 0 else "")

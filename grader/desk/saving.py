@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from grader.desk.context import desk, room
 from grader.errors import InputError
-from grader.results.marks import ROUNDING, Mark, Place, Word, number_in
+from grader.results.marks import ROUNDING, Mark, Place, Word, named_work, number_in
 
 MOST_CHARACTERS = 10_000  # Of a comment.
 
@@ -14,8 +14,12 @@ def save_mark(
 ) -> None:
     """It replaces only the rows that the marker has `seen`. One that came since is a disagreement to settle."""
     classroom, marker = room(), desk().marker
-    if len(comment) > MOST_CHARACTERS or work.count("-") != 2 or not work.replace("-", "").isalnum():
-        raise InputError(f"A comment may have {MOST_CHARACTERS:,} characters, and a mark must name its work.")
+    if len(comment) > MOST_CHARACTERS:
+        raise InputError(f"A comment may have {MOST_CHARACTERS:,} characters.")
+    try:
+        notebook, answer = named_work(work)
+    except ValueError:
+        raise InputError("A mark must name its work. Reload the page.") from None
     most = classroom.plan.possible[place] if place[0] else classroom.rules.total
     word: Word = "release" if score == "release" else ""
     number = None if word else number_typed(score, 0, most)
@@ -24,7 +28,6 @@ def save_mark(
     replaced.update(
         signature for row in rows for signature in row.replaces if row.file == own_file or row.signature in seen
     )
-    _, notebook, answer = work.split("-")
     out_of = None if number is None else most
     mark = Mark(
         student,

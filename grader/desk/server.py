@@ -25,8 +25,7 @@ LOOPBACK = "127.0.0.1"
 @contextmanager
 def serving(watched: Watched, marker: str, commands: Commands) -> Iterator[tuple[str, Callable[[], None]]]:
     """Gives the address, and the function that serves until it is interrupted."""
-    if not watched.current().index.rounds:
-        raise InputError(f"{watched.folder.root}: holds no finished grading. Run `covary grade` first.")
+    watched.folder.finished_index(watched.current().plan.name)
     watched.current().collection  # noqa: B018 (Now, so that a fault in files.csv shows here, and no page waits.)
     preferences = Preferences(_own_folder(watched.folder.root, marker))
     with locked(preferences.folder, f"a desk is already open for {marker}. Use it, or give another --marker."):

@@ -17,7 +17,7 @@ from grader.intake.notebook import Unreadable, parse
 from grader.intake.stated import NOBODY
 from grader.intake.typed import MOST_BYTES_OF_OWN, is_table, own_rows
 from grader.names import safe_name
-from grader.platforms import PLATFORMS
+from grader.platforms import PLATFORMS, WITH_GRADEBOOK
 from grader.results.evidence import read_evidence
 from grader.results.flags import FLAGS
 from grader.results.store import put_row, sibling, stamp
@@ -27,7 +27,6 @@ from grader.times import read_time
 pages = Blueprint("settling", __name__)
 
 _STATED = ("file", "student", "submitted")
-_WITH_GRADEBOOK = [name for name, platform in PLATFORMS.items() if platform.score_heading]
 
 
 @pages.get("/")
@@ -50,7 +49,7 @@ def todo() -> str:
         needs_grading=bool(uploaded) or assigned,
         uploaded=uploaded,
         flags=FLAGS,
-        platforms=_WITH_GRADEBOOK,
+        platforms=WITH_GRADEBOOK,
     )
 
 
@@ -116,7 +115,7 @@ def grade() -> Redirect:
 
 @pages.post("/export")
 def export() -> Redirect:
-    if (platform := request.form["platform"]) not in _WITH_GRADEBOOK:
+    if (platform := request.form["platform"]) not in WITH_GRADEBOOK:
         abort(400)
     desk().preferences.chosen.platform = platform
     desk().preferences.save()
@@ -127,7 +126,7 @@ def export() -> Redirect:
 @pages.get("/command")
 def command() -> str:
     return page(
-        "command.html", command=desk().commands.last or abort(404), files=sorted(_exports()), platforms=_WITH_GRADEBOOK
+        "command.html", command=desk().commands.last or abort(404), files=sorted(_exports()), platforms=WITH_GRADEBOOK
     )
 
 

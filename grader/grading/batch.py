@@ -72,8 +72,7 @@ def grading(plan: GradingPlan, submissions: Path | None, out: Path, options: Opt
 def current_results(plan: GradingPlan, out: Path) -> Iterator["Batch"]:
     """A finished batch that has applied today's points, marks and lateness. It runs and marks no notebook."""
     folder = GradedFolder(out)
-    if not folder.index(plan.name).rounds:
-        raise InputError(f"{out}: holds no finished grading. Run `covary grade` first.")
+    folder.finished_index(plan.name)  # Before a lock is made there.
     with locked(out):
         batch = Batch(plan, folder, Options(solutions=folder.index(plan.name).solutions), None, None)
         if outdated := batch.outdated():
@@ -99,6 +98,7 @@ class Batch:
     ) -> None:
         """With no `runner`, the findings stand as they are."""
         self.plan, self.folder, self.options, self.runner = plan, folder, options, runner
+        self.download = download
         self.index = folder.index(plan.name)
         self.sources = Sources.of(folder, plan.sources, plan.marks_file)
         if plan.stand_in and self.index.policy not in ("", plan.policy):
@@ -158,15 +158,26 @@ class Batch:
         for gone in set(self.index.students) - set(ledger.students):
             folder.page(gone).unlink(missing_ok=True)
         points = [(*place, most) for place, most in plan.possible.items()]
-        done = (self.student_grader.round, points, plan.total, ledger.rules.total, self.options.solutions)
-        self.index = Index(FORMAT, plan.name, list(ledger.students), *done, plan.policy, self.index.inherited)
+        self.index = Index(
+            FORMAT,
+            plan.name,
+            students=list(ledger.students),
+            rounds=self.student_grader.round,
+            points=points,
+            total=plan.total,
+            counted=ledger.rules.total,
+            solutions=self.options.solutions,
+            policy=plan.policy,
+            inherited=self.index.inherited,
+        )
         folder.write_index(self.index)
         self.sources.write(folder)
         return self.tally
 
     def percents(self) -> list[float | None]:
-        """The score of each submission in this download; None if it has none."""
-        return [self.ledger.result(s).percent for s in self.ledger.students if s in self.collection.arrived]
+        """The score of each submission in this download, or without one of all; None if it has no score."""
+        judged = self.collection.arrived if self.download else self.collection.submissions
+        return [self.ledger.result(student).percent for student in self.ledger.students if student in judged]
 
     def outdated_marks(self) -> list[str]:
         results = (self.ledger.result(student) for student in self.tally.changed_since_marked)

@@ -8,3 +8,4 @@ from grader.platforms.base import Platform
 _MODULES = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
 PLATFORMS: dict[str, Platform] = {m.PLATFORM.name: m.PLATFORM for m in _MODULES if hasattr(m, "PLATFORM")}
 INDEX_FILES = {name for platform in PLATFORMS.values() for name in platform.index_files}
+WITH_GRADEBOOK = [name for name, platform in PLATFORMS.items() if platform.score_heading]

@@ -45,6 +45,11 @@ class GradedFolder:
             raise InputError(f"{self.root}: holds the results of {index.assignment!r}. Choose another folder.")
         return index if index.format == FORMAT else self._completed(index)
 
+    def finished_index(self, assignment: str) -> Index:
+        if not (index := self.index(assignment)).rounds:
+            raise InputError(f"{self.root}: holds no finished grading. Run `covary grade` first.")
+        return index
+
     def write_index(self, index: Index) -> None:
         write(self.index_file, msgspec.json.encode(index))
 

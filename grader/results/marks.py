@@ -28,7 +28,7 @@ Word = Literal["", "release", "drop", "full"]
 
 _STUDENT = ("student", "student id", "id")
 _COLUMNS = (_STUDENT, ["question"], ["part"], ["score"], ["comment", "comments"], *([name] for name in MORE_COLUMNS))
-_WORK = re.compile(r"w-\w*-\w*")
+_WORK = re.compile(r"w-(\w*)-(\w*)")
 _OUT_OF = re.compile(r"/|(?: out)? of ")  # A spreadsheet would turn 1/2 into a date.
 _WORDS: dict[str, Word] = {
     "release": "release",
@@ -69,7 +69,7 @@ class Mark(Struct, frozen=True):
     @property
     def cells(self) -> tuple[str, ...]:
         """Its row, under HEADER and MORE_COLUMNS."""
-        work = "" if self.notebook is None else f"w-{self.notebook[:NOTEBOOK_DIGITS]}-{self.answer}"
+        work = "" if self.notebook is None else _code(self.notebook, self.answer)
         more = (cell_text(self.out_of), " ".join(self.items), work, " ".join(self.replaces))
         return self.student, *self.place, self.word or cell_text(self.score), self.comment, *more
 
@@ -144,9 +144,7 @@ class MarksReader:
         _check_scope(student, place, score, word)
         score, stated = [*_OUT_OF.split("" if word else score, maxsplit=1), ""][:2]
         numbers = [number_in(text) if text else None for text in (score, stated or out_of)]
-        if work and not _WORK.fullmatch(work):
-            raise ValueError(f"{work!r} is not a code of the work. Empty that cell.")
-        notebook, answer = work.split("-")[1:] if work else (None, "")
+        notebook, answer = named_work(work) if work else (None, "")
         mark = Mark(student, *place, numbers[0], comment, word, numbers[1], notebook, answer, file, row.line)
         mark = replace(mark, items=tuple(items.split()), replaces=tuple(replaces.split()))
         marks = (replace(mark, part=name) for _, name in places)
@@ -213,7 +211,18 @@ def is_outdated(mark: Mark, finding: Finding) -> bool:
 def work_code(finding: Finding, place: Place) -> str:
     """What a marker has before them. In a row, it ties the mark to that with no other memory."""
     answer = next((part.fingerprint for part in finding.parts if part.place == place), "")
-    return f"w-{finding.notebook[:NOTEBOOK_DIGITS]}-{answer}"
+    return _code(finding.notebook, answer)
+
+
+def _code(notebook: str, answer: str) -> str:
+    return f"w-{notebook[:NOTEBOOK_DIGITS]}-{answer}"
+
+
+def named_work(code: str) -> tuple[str, str]:
+    """The digests of the notebook and the answer."""
+    if not (found := _WORK.fullmatch(code)):
+        raise ValueError(f"{code!r} is not a code of the work. Empty that cell.")
+    return found[1], found[2]
 
 
 def _check_scope(student: str, place: Place, score: str, word: Word) -> None:

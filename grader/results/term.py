@@ -158,9 +158,7 @@ def _columns(paths: Sequence[Path]) -> list[Column]:
     for folder in map(GradedFolder, paths):
         if not folder.index_file.is_file():
             raise InputError(f"{folder.root}: holds no results. Name the folders that `covary grade` had as --out.")
-        index = folder.index(read_stored(folder.index_file, Index, FORMAT).assignment)
-        if not index.rounds:
-            raise InputError(f"{folder.root}: holds no finished grading. Run `covary grade` first.")
+        index = folder.finished_index(read_stored(folder.index_file, Index, FORMAT).assignment)
         columns.append(Column(index.assignment, folder, index))
     names = Counter(column.name for column in columns)
     for column in (column for column in columns if names[column.name] > 1):  # Otter zips often have one name.

@@ -3,6 +3,7 @@
 The Python may be a course's own, so the few modules that it needs from Covary's are loaded by their paths.
 """
 
+import gc
 import importlib.util
 import json
 import os
@@ -10,6 +11,7 @@ import sys
 
 
 def main(root: str) -> None:
+    gc.set_threshold(20_000)  # Imports leave little garbage, and most notebooks end before making this many objects.
     sys.path[:] = [
         entry for entry in sys.path if os.path.realpath(entry) != os.path.dirname(os.path.realpath(__file__))
     ]
