@@ -13,7 +13,6 @@ import click
 from grader.cli import authoring, course, demo, desk, doctor, gradescope, grading, returning, term
 from grader.errors import InputError
 
-
 _STAGES = {
     "Start": ("demo", "init", "doctor"),
     "Choose or write exercises": ("list", "preview", "new", "audit"),
@@ -32,7 +31,13 @@ class _Covary(click.Group):
         width = max(map(len, self.commands))
         for stage, names in _STAGES.items():
             with formatter.section(stage):
-                formatter.write_dl([(name.ljust(width), self.commands[name].get_short_help_str(200)) for name in names if name in self.commands])
+                formatter.write_dl(
+                    [
+                        (name.ljust(width), self.commands[name].get_short_help_str(200))
+                        for name in names
+                        if name in self.commands
+                    ]
+                )
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -13,7 +13,6 @@ from grader.cli.opening import graded_plan
 from grader.errors import InputError
 
 
-
 @click.command()
 @click.argument("sheet", type=click.Path(exists=True, resolve_path=True, path_type=Path))
 @click.argument("graded", type=FOLDER)

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from grader.results.result import Result
 
 
-
 def _still_flagged(results: Iterable["Result"]) -> list[str]:
     from grader.people import some_of
     from grader.results.flags import FLAGS, WORTH_A_LOOK

@@ -16,7 +16,6 @@ from grader.desk.classroom import Watched
 from grader.desk.commands import Commands
 from grader.desk.context import Desk
 from grader.desk.preferences import Preferences
-from grader.errors import InputError
 from grader.locks import locked
 
 LOOPBACK = "127.0.0.1"
