@@ -52,8 +52,11 @@ class SimulatedClass:
     def notebook(self, student: str, sources: Mapping[str, str]) -> dict[str, Any]:
         return filled(handout(self.sheet, student), sources)
 
+    def submission(self, student: str) -> Path:
+        return self.root / "submissions" / f"{student}.ipynb"
+
     def submit(self, student: str, sources: Mapping[str, str]) -> None:
-        write(self.root / "submissions" / f"{student}.ipynb", json.dumps(self.notebook(student, sources), indent=1))
+        write(self.submission(student), json.dumps(self.notebook(student, sources), indent=1))
 
     def grade(self, *options: str, **how: Any) -> Timing:
         return timed("grade", "hw1", "submissions", "--out", "graded", *options, cwd=self.root, **how)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sys
 import tempfile
 import time
@@ -9,14 +10,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median
 
 import click
 
 from benchmarks.classes import SimulatedClass
-from benchmarks.rivals import Nbgrader, Otter, own_cells, run
-from benchmarks.worked import CORE, WORKED
+from benchmarks.rivals import Nbgrader, Notebook, Otter, own_cells, run
+from benchmarks.worked import CORE, WITH_STATSMODELS, WORKED
 from grader.files import write
 from grader.parallel import cores
+
+RUNS = 3  # Of Covary, whose single run is short enough for noise to matter.
 
 # The rivals get one light test a question, which is less marking than Covary does.
 TESTS = {
@@ -46,6 +50,11 @@ open(sys.argv[1] + ".done", "w")
 """
 
 
+def _notebook(group: SimulatedClass, student: str) -> Notebook:
+    notebook: Notebook = json.loads(group.submission(student).read_bytes())
+    return notebook
+
+
 def _seconds(work: Callable[[int], object], processes: int) -> float:
     started = time.perf_counter()
     with ThreadPoolExecutor(processes) as pool:
@@ -68,7 +77,7 @@ def _nbgrader(group: SimulatedClass, students: list[str]) -> float:
     courses = [Nbgrader(group.root / f"nbgrader{n}", list(WORKED), TESTS) for n in range(processes)]
     shares = [(courses[n % processes], student) for n, student in enumerate(students)]
     for course, student in shares:
-        course.submit(student, {"hw1.ipynb": json.dumps(course.notebook(group.notebook(student, WORKED))).encode()})
+        course.submit(student, {"hw1.ipynb": json.dumps(course.notebook(_notebook(group, student))).encode()})
     seconds = _seconds(lambda n: courses[n].grade(), processes)
     _require_full_marks("nbgrader", (course.score(student) for course, student in shares), len(TESTS))
     return seconds
@@ -77,7 +86,7 @@ def _nbgrader(group: SimulatedClass, students: list[str]) -> float:
 def _otter(group: SimulatedClass, students: list[str]) -> float:
     otter = Otter(group.root / "otter", TESTS)
     for student in students:
-        otter.submit(student, {"hw1.ipynb": json.dumps(otter.notebook(group.notebook(student, WORKED))).encode()})
+        otter.submit(student, {"hw1.ipynb": json.dumps(otter.notebook(_notebook(group, student))).encode()})
     seconds = _seconds(lambda n: [otter.grade(student) for student in students[n :: cores()]], cores())
     _require_full_marks("Otter", map(otter.score, students), len(TESTS))
     return seconds
@@ -86,10 +95,10 @@ def _otter(group: SimulatedClass, students: list[str]) -> float:
 def _bare(group: SimulatedClass, students: list[str]) -> float:
     processes = min(cores(), len(students))
     for n in range(processes):
-        notebooks = [own_cells(group.notebook(student, WORKED)) for student in students[n::processes]]
+        notebooks = [own_cells(_notebook(group, student)) for student in students[n::processes]]
         code = [["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"] for cells in notebooks]
         write(group.root / f"bare{n}.json", json.dumps(code))
-    env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    env = os.environ | {"OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
     seconds = _seconds(lambda n: run([sys.executable, "-c", BARE, f"bare{n}.json"], group.root, env=env), processes)
     if len(list(group.root.glob("bare*.done"))) != processes:
         raise SystemExit("A notebook failed under bare `exec`.")
@@ -98,14 +107,19 @@ def _bare(group: SimulatedClass, students: list[str]) -> float:
 
 @click.command(help=__doc__)
 @click.option("--notebooks", default=1000, show_default=True)
+@click.option("--statsmodels", is_flag=True, help="Notebooks that fit two models, print a summary and draw two plots.")
 @click.option("--nbgrader", "for_nbgrader", type=int, help="Give nbgrader only this many.  [default: all]")
 @click.option("--otter", "for_otter", default=100, show_default=True, help="Give Otter only this many.")
-def main(notebooks: int, for_nbgrader: int | None, for_otter: int) -> None:
+def main(notebooks: int, statsmodels: bool, for_nbgrader: int | None, for_otter: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         group = SimulatedClass(Path(folder), notebooks, CORE)
         for student in group.students:
-            group.submit(student, WORKED)
-        times = {"Covary": (notebooks, group.grade().seconds)}
+            group.submit(student, WITH_STATSMODELS if statsmodels else WORKED)
+        runs = []
+        for _ in range(RUNS):
+            shutil.rmtree(group.root / "graded", ignore_errors=True)
+            runs.append(group.grade().seconds)
+        times = {"Covary": (notebooks, median(runs))}
         _require_full_marks("Covary", (float(row["score"]) for row in group.grades().values()), len(WORKED), 0)
         others = (
             ("bare `fork` and `exec`", _bare, None),

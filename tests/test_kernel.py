@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import nbformat
 import pytest
@@ -112,3 +114,17 @@ def test_the_usual_libraries_run_confined(runner):
     )
     assert not run.failures
     assert run.answers == {f"{name}_": pytest.approx(70) for name in uses}
+
+
+def test_the_rehearsal_runs_whole_and_leaves_no_figure_or_setting():
+    """It forgives every error, so one of ours would only show as lost speed."""
+    script = """
+import contextlib
+from grader.run.child import libraries, rehearsal
+libraries.preload(libraries.wanted_by("seaborn sklearn linearmodels"))
+import matplotlib.pyplot as plt
+rehearsal.suppress, settings = contextlib.nullcontext, dict(plt.rcParams)
+rehearsal.rehearse(in_full=True)
+assert not plt.get_fignums() and dict(plt.rcParams) == settings
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -14,8 +14,10 @@ from importlib import metadata
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 import grader
+from grader.cli import main
 from grader.course import bank
 from grader.platforms import PLATFORMS
 from grader.results.flags import FLAGS
@@ -168,3 +170,8 @@ def test_the_demo_replaces_only_its_own_folder(tmp_path):
     (tmp_path / "hw1").mkdir()
     assert "not the demo's" in covary("demo", "--out", tmp_path, expect=2)
     assert [file.name for file in tmp_path.iterdir()] == ["hw1"]
+
+
+def test_help_shows_every_command_under_a_stage():
+    shown = CliRunner().invoke(main, ["--help"]).output.partition("Start:")[2]
+    assert sorted(re.findall(r"^  (\w+)  ", shown, re.MULTILINE)) == sorted(main.commands)
