@@ -116,7 +116,7 @@ class Folder:
         self.printed = self.private / "printed.json"
         self.markers_key = self.private / "paper-key.html"
         self.papers = root / "print" / "papers.html"
-        self.blank_table = root / "print" / "answers.csv"
+        self.blank_tables = [root / "print" / "answers.xlsx", root / "print" / "answers.csv"]
         self.pickup_page = root / "pickup.html"
         self.moodle_handouts = root / "moodle-handouts.zip"
         self.handout_worksheet = self.private / "moodle-handouts.worksheet"  # A copy of the one that zip was made for.

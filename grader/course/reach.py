@@ -60,6 +60,12 @@ class Reach:
         """Those that the asked parts are worked from."""
         return [name for name in self.variant.handed_out if name in self._needed]
 
+    @property
+    def lacks_data(self) -> bool:
+        """Whether the prose may speak of a table that the medium does not have."""
+        unseen = (given for name, given in self.variant.handed_out.items() if name not in self._needed)
+        return any(is_table(given) and is_too_long_to_show(given) for given in unseen)
+
     @cached_property
     def tables(self) -> list[Grid]:
         """The statistical tables that the asked parts are read from."""

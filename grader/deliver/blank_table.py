@@ -1,0 +1,38 @@
+"""The empty table into which the answers from papers are typed."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.files import replacing
+from grader.tables import write_csv
+
+ABOUT_THE_STUDENT = ["id", "name", "code"]
+
+
+def write_blank_table(file: Path, students: Sequence[Sequence[str]], columns: Sequence[tuple[str, str]]) -> None:
+    """`columns` has each part's name and label. A workbook, which is for typing, has the labels that the paper has."""
+    if file.suffix == ".csv":
+        names = list(dict.fromkeys(name for name, _ in columns))
+        write_csv(file, [*ABOUT_THE_STUDENT, *names], ([*row, *[""] * len(names)] for row in students))
+    else:
+        _write_workbook(file, [*ABOUT_THE_STUDENT, *dict.fromkeys(label for _, label in columns)], students)
+
+
+def _write_workbook(file: Path, header: Sequence[str], students: Sequence[Sequence[str]]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = "answers", "D2"
+    for number, heading in enumerate(header, 1):
+        column = sheet.column_dimensions[get_column_letter(number)]
+        # As text, an id keeps its zeros, and 3/4 does not become a date.
+        column.number_format, column.width = "@", 28 if heading == "name" else 13
+    for line, row in enumerate([header, *students], 1):
+        for number, text in enumerate(row, 1):
+            cell = sheet.cell(line, number, ILLEGAL_CHARACTERS_RE.sub("", text) or None)
+            cell.data_type, cell.number_format = "s", "@"  # Or a name that starts with = would be a formula.
+    with replacing(file) as partial:
+        book.save(partial)

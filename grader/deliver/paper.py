@@ -1,0 +1,129 @@
+"""One student's paper, and the markers' key to it, as pieces of their pages."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from grader.core.accepted import RIGHT, Entry, Numbers, accepted
+from grader.core.kinds.numeric import Numeric
+from grader.core.kinds.p_value import TINY
+from grader.course.medium import PAPER
+from grader.course.question import Part, Question
+from grader.course.roster import Student
+from grader.course.sheet import Sheet
+from grader.templating import render
+
+FIGURES_OF_SLIPS = 5
+
+
+class Box(NamedTuple):
+    """A place to write one entry of an answer."""
+
+    caption: str = ""
+    filled: str = ""  # An entry that the question gives.
+
+
+def boxes(part: Part) -> list[list[Box]]:
+    """In rows, and in the order in which they are typed."""
+    expected = part.kind.expected(part.form)
+    if "rows" in expected:
+        return [[Box(", ".join([*row, *column])) for column in expected["columns"]] for row in expected["rows"]]
+    length = expected.get("length")
+    captions = [" ".join(label) for label in expected.get("labels", ())]
+    captions = captions or ([str(number + 1) for number in range(length)] if isinstance(length, int) else [""])
+    given = []
+    if isinstance(part.kind, Numeric):
+        given = part.kind.entries(part.variant.value(part.name), part.form)[: part.kind.shown(part.form)]
+    return [[Box(caption, str(given[at]) if at < len(given) else "") for at, caption in enumerate(captions)]]
+
+
+class KeyLine(NamedTuple):
+    """What a marker needs to know of one number."""
+
+    name: str
+    right: str
+    accepted: str
+    slips: list[tuple[str, str]]  # Each value, with the slip's name.
+
+
+def key_lines(part: Part, margin: float) -> list[KeyLine]:
+    """Empty for a part that is not numbers, or has too many to list with their ranges."""
+    found = accepted(part.variant, part.name, margin) if isinstance(part.kind, Numeric) else None
+    if not isinstance(found, Numbers):
+        return []
+    declared = part.variant.exercise.reach
+    lines = []
+    for entry in found.entries:
+        slips: dict[str, str] = {}
+        for each in entry.intervals:
+            if each.verdict.diagnosis in declared:
+                slips.setdefault(_rounded(each.value), each.verdict.diagnosis.replace("_", " "))
+        ranges = _ranges(entry) + ["< 0.001"] * (found.is_p_value and entry.value < TINY)
+        lines.append(KeyLine(entry.name, f"{entry.value:.15g}", ", or ".join(ranges), list(slips.items())))
+    return lines
+
+
+def _rounded(value: float) -> str:
+    return f"{value:.0f}" if 10**FIGURES_OF_SLIPS <= abs(value) < 1e15 else f"{value + 0.0:.{FIGURES_OF_SLIPS}g}"
+
+
+def _ranges(entry: Entry) -> list[str]:
+    """Rounded inwards, so that whatever the key accepts, the marker does."""
+    ranges = []
+    for each in sorted((each for each in entry.intervals if each.verdict == RIGHT), key=lambda each: each.low):
+        if each.low == each.high:
+            ranges.append(f"{each.low:.15g}")
+            continue
+        scale = 10.0 ** (2 - math.floor(math.log10(each.high - each.low)))
+        low, high = math.ceil(each.low * scale) / scale + 0.0, math.floor(each.high * scale) / scale + 0.0
+        # A whole number beside a whole answer gets no margin.
+        wrong = sorted(o.low for o in entry.intervals if low <= o.low == o.high <= high and o.verdict != RIGHT)
+        exceptions = f" (not {', '.join(f'{number:.15g}' for number in wrong)})" if 0 < len(wrong) <= 4 else ""
+        exceptions += " (no other whole number)" * (len(wrong) > 4)
+        ranges.append(f"{low:.15g} to {high:.15g}{exceptions}")
+    return ranges
+
+
+@dataclass
+class Paper:
+    sheet: Sheet
+    student: Student  # A spare's has no name.
+    questions: Sequence[Question]
+
+    @classmethod
+    def of(cls, sheet: Sheet, student: Student) -> "Paper":
+        return cls(sheet, student, sheet.questions(student.id, PAPER))
+
+    @property
+    def code(self) -> str:
+        return self.sheet.key.code(self.student.id)
+
+    @property
+    def is_spare(self) -> bool:
+        return self.code in self.sheet.spares
+
+    @property
+    def asked(self) -> list[Part]:
+        return [part for question in self.questions for part in question.asked]
+
+    def html(self, template: str) -> str:
+        questions, assignment = [each for each in self.questions if each.asked], self.sheet.key.assignment
+        points = {
+            f"{question.name}_{part}": most
+            for question in questions
+            for part, most in self.sheet.points(self.student.id, question.name).items()
+        }
+        return render(
+            template,
+            self.sheet.course,
+            paper=self,
+            assignment=assignment,
+            questions=questions,
+            points=points,
+            worth=lambda parts: sum(points[part.variable] for part in parts),
+            tables=list(dict.fromkeys(table for question in questions for table in question.reach.tables)),
+            boxes=boxes,
+            key_lines=lambda part: key_lines(part, assignment.margin),
+            has_working=lambda part: isinstance(part.kind, Numeric),
+        )

@@ -1,0 +1,144 @@
+"""Printing a sheet: the papers with their spares, the markers' key, and the blank tables of answers."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from markupsafe import Markup
+
+from grader import parallel
+from grader.core.drawing import draw
+from grader.course import shared_columns
+from grader.course.key import FORMAT, StudentKey
+from grader.course.printed import write_printed
+from grader.course.roster import Student
+from grader.course.sheet import Sheet
+from grader.deliver.blank_table import write_blank_table
+from grader.deliver.paper import Paper
+from grader.digests import digest
+from grader.errors import InputError
+from grader.files import write, write_pieces
+from grader.templating import stream
+
+STUDENTS_PER_SPARE = 20
+FEWEST_SPARES = 2
+
+
+class Omission(NamedTuple):
+    """A part that a paper does not ask."""
+
+    place: tuple[int, int]
+    label: str
+    exercise: str
+    variable: str
+    reason: str
+    supplied: bool
+
+
+class _Made(NamedTuple):
+    student: str
+    paper: str
+    key: str
+    left_out: dict[str, dict[str, str]]
+    omissions: list[Omission]
+    columns: dict[tuple[int, int, str], str]  # The label of each asked part, by its place and name.
+
+
+class Printing:
+    """Hold `Folder.locked` while it runs."""
+
+    def __init__(self, sheet: Sheet, spares: int | None = None) -> None:
+        self.sheet, printed = sheet, sheet.printed
+        if spares is None:
+            spares = printed.spares or max(FEWEST_SPARES, len(sheet.key.students) // STUDENTS_PER_SPARE)
+        printed.spares = max(printed.spares, spares)  # One that was printed before may have been used.
+        self.spares = [Student(spare, "") for spare in printed.spare_ids[:spares]]
+        self.students = [*sorted(sheet.key.students, key=lambda student: student.section), *self.spares]
+        self.omissions: Counter[Omission] = Counter()
+        self.kept_tables: list[Path] = []
+
+    def run(self, processes: int = 1) -> Iterator[str]:
+        """Yields each id when its paper is made. The pieces wait on disk, so that memory holds no whole class."""
+        sheet, folder = self.sheet, self.sheet.folder
+        columns: dict[tuple[int, int, str], str] = {}
+        codes = {student.id: sheet.key.code(student.id) for student in self.students}
+        with TemporaryDirectory(prefix=".printing-", dir=folder.private) as name:
+            pieces = Path(name)
+            for made in parallel.each(partial(_maker, sheet), self.students, processes, chunk=8):
+                (pieces / f"paper-{codes[made.student]}").write_bytes(made.paper.encode(errors="replace"))
+                (pieces / f"key-{codes[made.student]}").write_bytes(made.key.encode(errors="replace"))
+                sheet.printed.left_out[codes[made.student]] = made.left_out
+                self.omissions.update(made.omissions)
+                columns |= made.columns
+                yield made.student
+            write_printed(folder.printed, sheet.printed)  # First, so that no paper exists that cannot be marked.
+            self._write_page(folder.papers, "papers.html", [pieces / f"paper-{code}" for code in codes.values()])
+            self._write_page(folder.markers_key, "paper_key.html", sorted(pieces.glob("key-*")))
+        rows = [[s.id * bool(s not in self.spares), s.name, codes[s.id]] for s in self.students]
+        self._write_blank_tables(rows, [(name, label) for (*_, name), label in sorted(columns.items())])
+
+    def _write_page(self, file: Path, template: str, pieces: list[Path]) -> None:
+        page = stream(
+            template,
+            self.sheet.course,
+            title=self.sheet.key.assignment.heading,
+            assignment=self.sheet.key.assignment,
+            pieces=(Markup(piece.read_bytes().decode()) for piece in pieces),
+            omissions=sorted(self.omissions),
+        )
+        write_pieces(file, page)
+
+    def _write_blank_tables(self, rows: list[list[str]], columns: list[tuple[str, str]]) -> None:
+        folder, printed = self.sheet.folder, self.sheet.printed
+        for file in folder.blank_tables:
+            if file.exists() and digest([file.read_bytes()]) != printed.blank_tables.get(file.name):
+                self.kept_tables.append(file)
+                continue
+            write_blank_table(file, rows, columns)
+            printed.blank_tables[file.name] = digest([file.read_bytes()])
+        write_printed(folder.printed, printed)
+
+
+@contextmanager
+def _maker(sheet: Sheet) -> Iterator[Callable[[Student], _Made]]:
+    yield partial(_make, sheet)
+
+
+@np.errstate(all="ignore")
+def _make(sheet: Sheet, student: Student) -> _Made:
+    code = sheet.key.code(student.id)
+    # A spare is never drawn again: today's draw might give other numbers.
+    is_drawn = code in sheet.printed.left_out or sheet.folder.student_key(student.id).exists()
+    if code in sheet.spares and not is_drawn:
+        _draw_spare(sheet, student.id)
+    paper = Paper.of(sheet, student)
+    omissions, columns = [], {}
+    for question in paper.questions:
+        for at, part in enumerate(question.parts.values()):
+            if part.left_out:
+                about = part.label, question.variant.exercise.name, part.variable, part.left_out, part.supplied
+                omissions.append(Omission((question.number, at), *about))
+            else:
+                columns[question.number, at, part.variable] = part.label
+    if not columns:
+        reasons = "; ".join(f"{each.variable}, because {each.reason}" for each in omissions)
+        raise InputError(f"{sheet.source}: a paper would have no part to ask. It cannot ask {reasons}.")
+    left_out = {question.name: question.reach.left_out for question in paper.questions}
+    return _Made(student.id, paper.html("paper.html"), paper.html("paper_answers.html"), left_out, omissions, columns)
+
+
+def _draw_spare(sheet: Sheet, spare: str) -> None:
+    key, stored = sheet.key, []
+    for number in range(1, len(key.asked) + 1):
+        asked = key.asked_of(spare, number)
+        variant = draw(sheet.exercise(asked), key.draw_seed(spare, number), sheet.request(number, asked))
+        for name, content in variant.shared.items():
+            shared_columns.store(sheet.folder.columns / f"{name}.json", content)
+        stored.append(shared_columns.emptied(variant.stored))
+    write(sheet.folder.student_key(spare), msgspec.json.encode(StudentKey(FORMAT, key.code(spare), stored)))
