@@ -27,7 +27,10 @@ ENDLESS = 1e100  # The far end of the values that a quantity can never take.
 MOST_ENTRIES = 60
 MOST_WHOLE_NUMBERS = 100  # Within the margin of a whole number, where each is an exception.
 MOST_CHOICES = 130  # Answers that are all listed: seven statements, or five items in order.
+GIVE = 1.0000001e-9  # Just past what `is_possible` allows beyond a bound.
 RIGHT, WRONG = Verdict("correct", 1.0), Verdict("wrong")
+
+Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -55,9 +58,10 @@ class Entry:
 class Numbers:
     """The entries that earn credit, in equal shares. One that the question shows, or that is missing, is not here.
 
-    For a single number this is all that the marker does. Several are judged one by one, where the marker also looks
-    at them together. It gives no share if half are wrong and no right one has four figures, gives a list half for too
-    few digits only if no entry has enough, and names a slip only if every entry shows it.
+    For a single number this is all that the marker does, except that a slip whose value is whole is also named at
+    the whole numbers within its margin. Several are judged one by one, where the marker also looks at them
+    together. It gives no share if half are wrong and no right one has four figures, gives a list half for too few
+    digits only if no entry has enough, and names a slip only if every entry shows it.
     """
 
     entries: tuple[Entry, ...]
@@ -150,7 +154,8 @@ class _NumericPart:
         first = self.kind.shown(self.form)
         self.places = [place for place, value in enumerate(self.values) if place >= first and value is not None]
         self.right = [band for band in _right_bands(variant, part) if self.kind.can_hold(self.form, band)]
-        self.slips = [band for band in _slipped_bands(variant, part) if self.kind.can_hold(self.form, band)]
+        slipped = dict.fromkeys(_slipped_bands(variant, part))
+        self.slips = [band for band in slipped if self.kind.can_hold(self.form, band)]
 
     def numbers(self) -> Numbers | LeftOut:
         if len(self.places) > MOST_ENTRIES:
@@ -209,50 +214,61 @@ class _NumericPart:
 
     def intervals(self, place: int, bands: list[Band], verdict: Callable[[float], Verdict]) -> tuple[Interval, ...]:
         bands = [band for band in bands if math.isfinite(self.exact(band)[place])]
-        edges = {band: self.edges(band, place) for band in bands}
-        bounds = zip(self.kind.precision.valid or (), (-1.0000001e-9, 1.0000001e-9), strict=False)
-        ends = [end + give for end, give in bounds if end is not None]
-        cuts = sorted({-ENDLESS, ENDLESS, *ends, *itertools.chain(*edges.values())})
+        spans = {band: self.spans(band, place) for band in bands}
+        lowest, highest = self.kind.precision.valid or (None, None)
+        possible = (-ENDLESS if lowest is None else lowest - GIVE, ENDLESS if highest is None else highest + GIVE)
+        ends = np.array([possible, *itertools.chain(*spans.values())]).clip(-ENDLESS, ENDLESS)
+        known: dict[bytes, Verdict] = {}
+
+        def between(low: float, high: float) -> Verdict:
+            """Numbers that lie in the same spans share a verdict."""
+            number = low + (high - low) / math.e  # An irrational share of the way, so that it has all its digits.
+            within = ((ends[:, 0] <= number) & (number <= ends[:, 1])).tobytes()
+            return known.get(within) or known.setdefault(within, verdict(number))
 
         def interval(low: float, high: float, found: Verdict) -> Interval:
             values = [self.exact(band)[place] for band in (self.right if found.credit else bands)]
             inside = [value for value in values if low <= value <= high]
             return Interval(low, high, found, (inside or sorted(values, key=lambda value: abs(value - low)))[0])
 
-        # An irrational share of the way along, to get a number with all its digits.
-        regions = [(low, high, verdict(low + (high - low) / math.e)) for low, high in itertools.pairwise(cuts)]
+        cuts = sorted({-ENDLESS, ENDLESS, *ends.ravel().tolist()})
+        regions = [(low, high, between(low, high)) for low, high in itertools.pairwise(cuts)]
         runs = [(found, list(run)) for found, run in itertools.groupby(regions, key=lambda region: region[2])]
         wide = [interval(run[0][0], run[-1][1], found) for found, run in runs if found != WRONG]
         so_far = Entry(place, "", 0, tuple(sorted(wide, key=lambda each: -each.verdict.credit)))
-        short = {0.0, 1.0, -1.0, *(n for band in bands for n in self.exceptions(band, place, edges[band]))}
+        short = {0.0, 1.0, -1.0, *(n for band in bands for n in self.exceptions(band, place, spans[band]))}
         single = [interval(n, n, found) for n in sorted(short) if (found := verdict(n)) != so_far.verdict(n)]
         return (*single, *so_far.intervals)
+
+    def of_entry(self, one_or_each: Any, place: int) -> float:
+        return float(np.broadcast_to(one_or_each, len(self.values))[place])
 
     def closeness(self, band: Band, place: int, number: float) -> int:
         given = np.array(self.alone(place, number), dtype=float)
         found = int(self.kind.closeness(self.form, given, band, self.margin)[place])
         return 0 if band.basis and found == Closeness.ROUGH else found
 
-    def edges(self, band: Band, place: int) -> list[float]:
+    def spans(self, band: Band, place: int) -> list[Span]:
         exact, (low, high) = self.exact(band)[place], (float(end[place]) for end in self.kind.accepted(self.form, band))
-        reach = float(np.broadcast_to(self.kind.reach(self.form, band), len(self.values))[place])
-        edges = [low, high, exact - self.margin * abs(exact), exact + self.margin * abs(exact)]
-        edges += [end for end in (exact - reach, exact + reach) if low < end < high]
-        if isinstance(self.kind, PValue):
-            edges += self.kind.edges(band)
-        return [edge for edge in edges if abs(edge) < ENDLESS] or [0.0]
+        widths, reach = [self.margin * abs(exact)], self.of_entry(self.kind.reach(self.form, band), place)
+        if reach < max(exact - low, high - exact):  # The range does not count beyond it.
+            widths += [reach, self.of_entry(self.kind.slack(self.form, np.array(self.exact(band))), place)]
+        spans = [(low, high), *((exact - width, exact + width) for width in widths)]
+        if isinstance(self.kind, PValue) and (longest := self.kind.longest(band))[1] > high:
+            spans.append(longest)
+        return [span for span in spans if span[0] <= span[1]]
 
     def whole_numbers(self, band: Band, place: int) -> range:
         exact = self.exact(band)[place]
-        if exact % 1 or not self.closeness(band, place, exact + self.margin * exact / math.e):
+        if band.basis or exact % 1 or not self.closeness(band, place, exact + self.margin * exact / math.e):
             return range(0)
         width = min(int(self.margin * abs(exact)), MOST_WHOLE_NUMBERS)
         return range(int(exact) - width, int(exact) + width + 1)
 
-    def exceptions(self, band: Band, place: int, edges: list[float]) -> Iterator[float]:
+    def exceptions(self, band: Band, place: int, spans: list[Span]) -> Iterator[float]:
         """Short numbers that compare with the band otherwise than their long neighbours do."""
         exact = self.exact(band)[place]
-        asked = np.broadcast_to(self.kind.places(self.form, np.array(self.exact(band))), len(self.values))[place]
+        asked = self.of_entry(self.kind.places(self.form, np.array(self.exact(band))), place)
         ends = [exact, *(float(self.kind.numbers(self.form, band, end)[place]) for end in band.range)]
         short = {float(number) for number in self.whole_numbers(band, place)}
         short |= {float(f"{exact:.{figures}g}") for figures in range(1, 5)}
@@ -262,10 +278,11 @@ class _NumericPart:
         for number in short:
             if self.closeness(band, place, number) != self.closeness(band, place, number * (1 + 1e-9 / math.e)):
                 yield number + 0.0
+        edges = itertools.chain(*spans)
         yield from (tie for edge in edges if abs((tie := float(f"{edge:.8g}")) - edge) <= 1e-14 * abs(edge))
 
 
 def _has_right_of(one: Entry, other: Entry) -> bool:
     """Whether `one` calls right all that `other` does."""
-    spans = [[(i.low, i.high) for i in entry.intervals if i.verdict == RIGHT] for entry in (one, other)]
-    return spans[0] == spans[1]
+    ours, theirs = ([(i.low, i.high) for i in entry.intervals if i.verdict == RIGHT] for entry in (one, other))
+    return len(ours) == len(theirs) and np.allclose(ours, theirs, rtol=1e-9, atol=0)

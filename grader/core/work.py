@@ -40,6 +40,7 @@ class Work:
         self._derived: dict[str, list[Band]] = {}
         self._offered: dict[str, list[tuple[Band, Choices]]] = {}
         self._slipped: dict[str, Slipped] = {}
+        self._applied: dict[Hashable, list[Band]] = {}
 
     def derive(self, name: str) -> list[Band]:
         """A given, or a step worked out from its inputs, whatever the student answered for it."""
@@ -75,6 +76,11 @@ class Work:
         return [(best[value], earlier | {name: value}) for value, earlier in choices.items()]
 
     def apply(self, step: Step, rules: Sequence[Rule], basis: Basis = Basis.SOUND) -> list[Band]:
+        if (key := (step, *rules, basis)) not in self._applied:
+            self._applied[key] = self._apply(step, rules, basis)
+        return self._applied[key]
+
+    def _apply(self, step: Step, rules: Sequence[Rule], basis: Basis) -> list[Band]:
         bands: list[Band] = []
         places = self.variant.places(step)
         for rule in rules:

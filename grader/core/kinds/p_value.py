@@ -67,9 +67,9 @@ class PValue(Number):
                 found[0] = Closeness.EXACT
         return found
 
-    def edges(self, band: Band) -> list[float]:
-        """Of what `closeness` allows a number with more decimals than are counted."""
-        return [float(end + way * TWICE_ROUNDED * 1e-13) for end, way in zip(band.range, (-1, 1), strict=True)]
+    def longest(self, band: Band) -> tuple[float, float]:
+        """What `closeness` allows a number with more decimals than are counted."""
+        return float(band.range[0] - TWICE_ROUNDED * 1e-13), float(band.range[1] + TWICE_ROUNDED * 1e-13)
 
     def is_too_wide(self, form: NumberForm, band: Band) -> bool:
         return band.numbers >= TINY and bool(np.ptp(band.range) > 0.03 * band.numbers)
