@@ -8,13 +8,14 @@ the digits of the value, in which 3.140 is 3.14. So each such number is an inter
 
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from grader.core.bands import Band, Basis
+from grader.core.explain import MOST_FOR_COMMON_SLIPS
 from grader.core.kinds.chosen import Chosen
 from grader.core.kinds.numeric import Numeric
 from grader.core.kinds.p_value import PValue
@@ -109,14 +110,19 @@ def _right_bands(variant: Variant, part: str) -> list[Band]:
     return list(dict.fromkeys(band for work in works for band in work.derive(part)))
 
 
-def _slipped_bands(variant: Variant, part: str) -> Iterator[Band]:
+def _slipped_bands(variant: Variant, part: str) -> dict[Band, Hashable]:
+    """Each with the slips that lead to it."""
     work, step = variant.reference, variant.exercise.steps[part]
+    bands = {name: work.with_slip(name).by_right_rules(step) for name in variant.exercise.slips_before[part]}
     for name, slip in step.slips.items():
-        yield from work.apply(step, slip.rules, Basis.EXPLAINED) + work.with_slip(name).derive(part)
-    for name in variant.exercise.slips_before[part]:
-        yield from work.with_slip(name).by_right_rules(step)
-    for right in work.derive(part):
-        yield from (band for _, band in variant.parts[part].common_slips(variant.forms[part], right))
+        here = work.apply(step, slip.rules, Basis.EXPLAINED) + work.with_slip(name).derive(part)
+        bands[name] = here + bands.get(name, [])
+    found: dict[Band, Hashable] = {}
+    for name, each in bands.items():
+        found |= {band: (found.get(band), name) for band in each}
+    for right in work.derive(part)[:MOST_FOR_COMMON_SLIPS]:
+        found |= {band: name for name, band in variant.parts[part].common_slips(variant.forms[part], right)}
+    return found
 
 
 def _choices(variant: Variant, part: str, kind: Chosen[Any]) -> Choices:
@@ -154,8 +160,8 @@ class _NumericPart:
         first = self.kind.shown(self.form)
         self.places = [place for place, value in enumerate(self.values) if place >= first and value is not None]
         self.right = [band for band in _right_bands(variant, part) if self.kind.can_hold(self.form, band)]
-        slipped = dict.fromkeys(_slipped_bands(variant, part))
-        self.slips = [band for band in slipped if self.kind.can_hold(self.form, band)]
+        slipped = _slipped_bands(variant, part).items()
+        self.slips = {band: cause for band, cause in slipped if self.kind.can_hold(self.form, band)}
 
     def numbers(self) -> Numbers | LeftOut:
         if len(self.places) > MOST_ENTRIES:
@@ -191,6 +197,8 @@ class _NumericPart:
     # One of several numbers
 
     def entries(self, bands: list[Band]) -> tuple[Entry, ...]:
+        values = self.kind.entries(bands[0].value, self.form)
+
         def entry(place: int) -> Entry:
             def verdict(number: float) -> Verdict:
                 fits = (self.kind.compare(self.form, self.alone(place, number), band, self.margin) for band in bands)
@@ -198,7 +206,7 @@ class _NumericPart:
                 return RIGHT if credit >= 1 else Verdict("wrong", credit, "too_few_decimals") if credit else WRONG
 
             name = self.kind.entry_name(self.form, place)
-            return Entry(place, name, self.values[place], self.intervals(place, bands, verdict))
+            return Entry(place, name, values[place], self.intervals(place, bands, verdict))
 
         return tuple(map(entry, self.places))
 
@@ -218,12 +226,12 @@ class _NumericPart:
         lowest, highest = self.kind.precision.valid or (None, None)
         possible = (-ENDLESS if lowest is None else lowest - GIVE, ENDLESS if highest is None else highest + GIVE)
         ends = np.array([possible, *itertools.chain(*spans.values())]).clip(-ENDLESS, ENDLESS)
-        known: dict[bytes, Verdict] = {}
+        meanings, known = ["possible", *self.meanings(spans)], dict[Hashable, Verdict]()
 
         def between(low: float, high: float) -> Verdict:
-            """Numbers that lie in the same spans share a verdict."""
+            """Numbers in spans with the same meanings share a verdict."""
             number = low + (high - low) / math.e  # An irrational share of the way, so that it has all its digits.
-            within = ((ends[:, 0] <= number) & (number <= ends[:, 1])).tobytes()
+            within = frozenset(itertools.compress(meanings, (ends[:, 0] <= number) & (number <= ends[:, 1])))
             return known.get(within) or known.setdefault(within, verdict(number))
 
         def interval(low: float, high: float, found: Verdict) -> Interval:
@@ -239,6 +247,13 @@ class _NumericPart:
         short = {0.0, 1.0, -1.0, *(n for band in bands for n in self.exceptions(band, place, spans[band]))}
         single = [interval(n, n, found) for n in sorted(short) if (found := verdict(n)) != so_far.verdict(n)]
         return (*single, *so_far.intervals)
+
+    def meanings(self, spans: dict[Band, list[Span]]) -> Iterator[Hashable]:
+        """A slip may have dozens of routes, and away from the right values the marker treats them all alike."""
+        right = [span for band in self.right for span in spans.get(band, ())]
+        for band, own in spans.items():
+            is_near = any(low <= end and start <= high for low, high in own for start, end in right)
+            yield from ((band if is_near or len(own) > 2 else self.slips[band], place) for place in range(len(own)))
 
     def of_entry(self, one_or_each: Any, place: int) -> float:
         return float(np.broadcast_to(one_or_each, len(self.values))[place])

@@ -1,0 +1,178 @@
+"""Moodle XML: a cloze question for each variant, in a category for each exercise."""
+
+import base64
+import html
+import math
+import re
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from grader.core.accepted import ENDLESS, Choices, Entry, Numbers
+from grader.core.verdict import Verdict
+from grader.files import write_pieces
+from grader.platforms.quizzes.base import (
+    Field,
+    Format,
+    Group,
+    Item,
+    add,
+    as_xml,
+    files_in,
+    has_one_right_answer,
+    with_links,
+)
+
+MOST_IN_A_MENU = 32
+MOST_MARKS = 10_000
+RETRIES = 2
+NO_CARRYING = "<p><em>Each part is marked on its own, so a mistake costs the parts that you work out from it.</em></p>"
+RETRY = "<p>Correct the first part that is wrong, and then whatever you worked out from it.</p>"
+
+
+class Moodle(Format):
+    suffix = ".xml"
+    keeps_parts_together = True
+    next_steps = (
+        "Import it into the question bank as Moodle XML. For each Question category, add one random question to "
+        "the quiz, with its subcategories, and give it the points in the category's name."
+    )
+
+    def obstacle(self, item: Item, field: Field) -> str:
+        accepted = field.accepted
+        if isinstance(accepted, Choices):
+            is_sound = _fits_a_menu(accepted) or has_one_right_answer(accepted)
+            return "" if is_sound else "it has several right answers, and Moodle would accept a mix of them"
+        orders = {tuple(entry.value for entry in route) for route in accepted.routes}
+        is_sound = len(orders) == len({tuple(sorted(order)) for order in orders})
+        return "" if is_sound else "its numbers are right in several orders, and Moodle would accept one of them twice"
+
+    def difference(self, field: Field) -> str:
+        if isinstance(field.accepted, Numbers):
+            return "each number may be by a different right method" if field.accepted.routes else ""
+        is_exact = _fits_a_menu(field.accepted) or field.accepted.slots is None
+        return "" if is_exact else "each choice earns an equal share, so guessing earns some"
+
+    def write(self, path: Path, name: str, title: str, groups: Iterable[Group]) -> None:
+        write_pieces(path, _pieces(name, groups))
+
+
+def _fits_a_menu(choices: Choices) -> bool:
+    """Then every answer is an option with the marker's own credit, which is no sum over the slots."""
+    return choices.slots == 1 or (bool(choices.slots) and choices.complete and len(choices.verdicts) <= MOST_IN_A_MENU)
+
+
+def _pieces(name: str, groups: Iterable[Group]) -> Iterator[str]:
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n'
+    for group in groups:
+        exercise = None
+        for item in group.items:
+            if item.exercise != exercise:
+                exercise, category = item.exercise, Element("question", type="category")
+                points = f"{group.points:g} point{'s' * (group.points != 1)}"
+                add(category, "category/text", f"top/{name}/{group.title} ({points})/{exercise}")
+                yield as_xml(category)
+            yield as_xml(_question(item))
+    yield "</quiz>\n"
+
+
+def _question(item: Item) -> Element:
+    question = Element("question", type="cloze")
+    add(question, "name/text", f"{item.exercise} {item.index + 1} ({item.code})")
+    text = _inert(item.text) + NO_CARRYING * (len(item.fields) > 1)
+    for field, marks in zip(item.fields, _marks(item.fields), strict=True):
+        text += f"<hr>{_inert(field.prompt)}{_boxes(field, marks)}"
+    for tag, content in (("questiontext", text), ("generalfeedback", _inert(item.solution))):
+        element = add(question, tag, format="html")
+        add(element, "text", with_links(content, "@@PLUGINFILE@@/"))
+        for name, file in files_in(content, item).items():
+            add(element, "file", base64.b64encode(file).decode(), name=name, path="/", encoding="base64")
+    for _ in range(RETRIES):  # Without hints, "Interactive with multiple tries" allows one try.
+        add(add(question, "hint", format="html"), "text", RETRY)
+    return question
+
+
+def _count_boxes(accepted: Numbers | Choices) -> int:
+    if isinstance(accepted, Numbers):
+        return len(accepted.entries)
+    return 1 if _fits_a_menu(accepted) else accepted.slots or 1
+
+
+def _marks(fields: list[Field]) -> list[int]:
+    """Of each box of each field. A cloze question takes only whole numbers, which the quiz then scales."""
+    shares = [Fraction(field.weight).limit_denominator(100) / _count_boxes(field.accepted) for field in fields]
+    scale = min(math.lcm(*(share.denominator for share in shares)), MOST_MARKS / sum(f.weight for f in fields))
+    return [round(share * scale) for share in shares]
+
+
+def _boxes(field: Field, marks: int) -> str:
+    accepted = field.accepted
+    if isinstance(accepted, Choices):
+        return _menus(field, accepted, marks)
+    boxes = [(entry.name, _cloze(marks, "NUMERICAL", _numbers(field, entry))) for entry in accepted.entries]
+    return f"<p><em>{_inert(html.escape(field.hint))}</em></p>{_laid_out(boxes)}"
+
+
+def _laid_out(boxes: list[tuple[str, str]]) -> str:
+    if len(boxes) == 1 and not boxes[0][0]:
+        return f"<p>{boxes[0][1]}</p>"
+    rows = (f'<tr><th scope="row">{_inert(html.escape(name))}</th><td>{box}</td></tr>' for name, box in boxes)
+    return f'<table cellpadding="4">{"".join(rows)}</table>'
+
+
+def _numbers(field: Field, entry: Entry) -> Iterator[str]:
+    """Moodle takes the first that fits, and shows the first with full marks as the right answer."""
+    yield f"%100%{entry.value}:0"
+    far = 1000 * max(1, abs(entry.value))  # Any further, and a centre and a tolerance would blur the near end.
+    for interval in entry.intervals:
+        low = interval.high - far if interval.low == -ENDLESS else interval.low
+        high = interval.low + far if interval.high == ENDLESS else interval.high
+        yield _alternative(field, f"{(low + high) / 2!r}:{(high - low) / 2!r}", interval.verdict)
+
+
+def _menus(field: Field, choices: Choices, marks: int) -> str:
+    if _fits_a_menu(choices):
+        answers = sorted(choices.verdicts, key=lambda answer: [choices.options.index(each) for each in answer])
+        options = (_alternative(field, _quoted(html.escape(_in_words(a))), choices.verdict(a)) for a in answers)
+        return _laid_out([("", _cloze(marks, "MULTICHOICE", options))])
+
+    def options_for(right: tuple[Any, ...], if_wrong: float) -> Iterator[str]:
+        for option in choices.options:
+            yield f"%{100 if option in right else if_wrong:.5f}%{_quoted(html.escape(str(option)))}"
+
+    if choices.slots is None:
+        false_alarm = -100 / max(1, len(choices.options) - len(choices.right))
+        ticks = _cloze(marks, "MULTIRESPONSE_H", options_for(choices.right, false_alarm))
+        return f"<p><em>Tick every one that applies.</em></p>{ticks}"
+    menus = (_cloze(marks, "MULTICHOICE", options_for((right,), 0)) for right in choices.right)
+    return _laid_out([(str(number), menu) for number, menu in enumerate(menus, 1)])
+
+
+def _in_words(answer: tuple[Any, ...]) -> str:
+    if len(answer) == 1:
+        return str(answer[0])
+    return ",  ".join(f"{number}: {choice}" for number, choice in enumerate(answer, 1))
+
+
+def _alternative(field: Field, answer: str, verdict: Verdict) -> str:
+    feedback = f"{field.advice.get(verdict.diagnosis, '')} {html.escape(verdict.detail)}".strip()
+    return f"%{round(100 * verdict.credit, 5):g}%{answer}" + (f"#{_quoted(feedback)}" if feedback else "")
+
+
+def _cloze(marks: int, kind: str, alternatives: Iterable[str]) -> str:
+    return f"{{{marks}:{kind}:{'~'.join(alternatives)}}}"
+
+
+def _inert(markup: str) -> str:
+    """HTML in which Moodle finds no cloze box, no TeX, and no emoticon such as (y)."""
+    return re.sub(r"[{}~\\$()]", lambda sign: f"&#{ord(sign[0])};", markup)
+
+
+def _quoted(markup: str) -> str:
+    """Inside a box, Moodle decodes entities once, and ends an answer at # unless & comes before it."""
+    return re.sub("(?<!&)#", "&#35;", _inert(markup)).replace("&", "&amp;")
+
+
+FORMAT = Moodle()
