@@ -212,6 +212,7 @@ def test_every_other_command_works(course):
         "audit z-scores elasticity --variants 3",
         "practice z-scores",
         "gradescope hw1",
+        "quiz hw1.toml moodle --variants 1 --out quiz.xml",
     ):
         covary(*command.split(), cwd=course.root)
     said = covary("demo", cwd=course.root)

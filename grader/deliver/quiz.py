@@ -18,7 +18,8 @@ from grader.core.exercise import Exercise
 from grader.core.variant import Variant
 from grader.course import bank
 from grader.course.assignment import locate, parts_asked, read_assignment, request_for
-from grader.course.medium import SCREEN, Reach
+from grader.course.medium import SCREEN
+from grader.course.reach import Reach
 from grader.deliver.quiz_items import ItemWriter
 from grader.digests import digest
 from grader.errors import InputError

@@ -9,6 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
+from xml.sax.saxutils import unescape
 
 from grader.core.accepted import ENDLESS, Choices, Entry, Numbers
 from grader.core.verdict import Verdict
@@ -74,8 +75,13 @@ def _pieces(name: str, groups: Iterable[Group]) -> Iterator[str]:
                 points = f"{group.points:g} point{'s' * (group.points != 1)}"
                 add(category, "category/text", f"top/{name}/{group.title} ({points})/{exercise}")
                 yield as_xml(category)
-            yield as_xml(_question(item))
+            yield re.sub("(?<=<text>)[^<]+", _as_cdata, as_xml(_question(item)))
     yield "</quiz>\n"
+
+
+def _as_cdata(text: re.Match[str]) -> str:
+    """Moodle's parser drops a space between two escaped signs, as between a formula and a word in italics."""
+    return f"<![CDATA[{unescape(text[0]).replace(']]>', ']]]]><![CDATA[>')}]]>"
 
 
 def _question(item: Item) -> Element:
@@ -125,8 +131,9 @@ def _laid_out(boxes: list[tuple[str, str]]) -> str:
 def _numbers(field: Field, entry: Entry) -> Iterator[str]:
     """Moodle takes the first that fits, and shows the first with full marks as the right answer."""
     yield f"%100%{entry.value}:0"
-    far = 1000 * max(1, abs(entry.value))  # Any further, and a centre and a tolerance would blur the near end.
     for interval in entry.intervals:
+        # Any further, and a centre and a tolerance would blur the near end.
+        far = 1000 * max(1, min(abs(interval.low), abs(interval.high)))
         low = interval.high - far if interval.low == -ENDLESS else interval.low
         high = interval.low + far if interval.high == ENDLESS else interval.high
         yield _alternative(field, f"{(low + high) / 2!r}:{(high - low) / 2!r}", interval.verdict)
