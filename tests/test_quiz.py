@@ -151,6 +151,12 @@ def test_a_seed_repeats_a_quiz_but_never_a_sheet(course):
     assert len(issued | {quiz.make(order)[0].value("x") for order in quiz.orders}) == 6
 
 
+@pytest.mark.parametrize("platform", ["moodle", "canvas"])
+def test_a_table_that_is_right_either_way_round_is_left_out(tmp_path, platform):
+    said, _ = run(tmp_path, ['"diff-in-diff"\nparts = ["means"]'], platform, expect=2)
+    assert "means is left out, because its numbers are right in several orders" in said
+
+
 def test_data_that_do_not_vary_are_named(tmp_path):
     said, _ = run(tmp_path, ['"correlation"\nclassic = true\nparts = ["x_bar"]'], "moodle")
     assert "every variant has the same data" in said

@@ -77,6 +77,14 @@ def has_one_right_answer(choices: Choices) -> bool:
     return sum(verdict.credit == 1 for verdict in choices.verdicts.values()) == 1
 
 
+def mixed_orders(numbers: Numbers) -> str:
+    """An obstacle wherever each box is marked alone."""
+    orders = {tuple(entry.value for entry in route) for route in numbers.routes}
+    if len(orders) == len({tuple(sorted(order)) for order in orders}):
+        return ""
+    return "its numbers are right in several orders, so one box would accept another's"
+
+
 def add(parent: ElementTree.Element, path: str, text: Any = None, /, **attributes: str) -> ElementTree.Element:
     """New elements, each inside the last, as in `name/text`. The innermost gets the text and attributes."""
     for tag in path.split("/"):

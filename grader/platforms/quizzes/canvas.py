@@ -22,6 +22,7 @@ from grader.platforms.quizzes.base import (
     add,
     as_xml,
     has_one_right_answer,
+    mixed_orders,
     with_links,
 )
 
@@ -44,7 +45,7 @@ class Canvas(Format):
         if isinstance(accepted, Choices):
             return "" if has_one_right_answer(accepted) else "it has several right answers, and Canvas takes one"
         is_lost = any(0 < abs(entry.value) < SMALLEST and entry.verdict(0).credit < 1 for entry in accepted.entries)
-        return "its value is too small for Canvas's answer box" if is_lost else ""
+        return "its value is too small for Canvas's answer box" if is_lost else mixed_orders(accepted)
 
     def difference(self, field: Field) -> str:
         if isinstance(field.accepted, Numbers):

@@ -23,6 +23,7 @@ from grader.platforms.quizzes.base import (
     as_xml,
     files_in,
     has_one_right_answer,
+    mixed_orders,
     with_links,
 )
 
@@ -46,9 +47,7 @@ class Moodle(Format):
         if isinstance(accepted, Choices):
             is_sound = _fits_a_menu(accepted) or has_one_right_answer(accepted)
             return "" if is_sound else "it has several right answers, and Moodle would accept a mix of them"
-        orders = {tuple(entry.value for entry in route) for route in accepted.routes}
-        is_sound = len(orders) == len({tuple(sorted(order)) for order in orders})
-        return "" if is_sound else "its numbers are right in several orders, and Moodle would accept one of them twice"
+        return mixed_orders(accepted)
 
     def difference(self, field: Field) -> str:
         if isinstance(field.accepted, Numbers):
