@@ -4,7 +4,7 @@ const MM = 96 / 25.4;
 const lengthOf = name => parseFloat(getComputedStyle(document.documentElement).getPropertyValue(name)) * MM;
 const SLACK = 4 * MM; // Print sets text a little differently.
 const CAPACITY = lengthOf("--page-height") - lengthOf("--running-head") - SLACK;
-const WORKING = 16 * MM; // Wanted for each part's working, beyond the least that the style sheet gives.
+const WORKING = 12 * MM; // Wanted for each part's working, beyond the least that the style sheet gives.
 const SMALLEST = 0.6; // No text is shrunk further.
 
 function element(tag, className, ...children) {
@@ -28,19 +28,22 @@ function measured(node) {
   return { node, zoom, height: natural * zoom, working: node.querySelector(".working") ? WORKING : 0 };
 }
 
-// The question's opening again, so that no part is on another page than its table or plot.
-function reminder(opening) {
-  const zoom = Math.min(0.85, (0.45 * CAPACITY) / opening.height);
-  if (zoom < SMALLEST || !opening.node.matches(".opening:has(table, img)")) return [];
-  const node = opening.node.cloneNode(true);
-  node.querySelector("h2").textContent = `${node.querySelector("h2 span").textContent} (continued)`;
-  return [{ node, zoom, height: opening.height * zoom, working: 0 }];
+// A question's opening and supplied results again, so that no part is on another page than its table or plot.
+function reminder(before) {
+  const blocks = before.filter(block => block.node.matches(".opening, .supplied"));
+  if (!blocks[0]?.node.matches(".opening")) return [];
+  const zoom = Math.min(0.85, (0.6 * CAPACITY) / blocks.reduce((sum, block) => sum + block.height / block.zoom, 0));
+  const copies = blocks.map(({ node, height, zoom: own }) => ({ node: node.cloneNode(true), zoom, height: (height / own) * zoom }));
+  const heading = element("h2", "", `${blocks[0].node.querySelector("h2 span").textContent} (continued)`);
+  if (zoom < SMALLEST) return [{ node: element("div", "block", heading), zoom: 1, height: 16 * MM }];
+  copies[0].node.querySelector("h2").replaceWith(heading);
+  return copies;
 }
 
 function paginate(sections) {
   const pages = [[]];
   const least = blocks => blocks.reduce((sum, block) => sum + block.height, 0);
-  const wanted = blocks => blocks.reduce((sum, block) => sum + block.height + block.working, 0);
+  const wanted = blocks => blocks.reduce((sum, block) => sum + block.height + (block.working ?? 0), 0);
   const fits = (blocks, size) => size([...pages.at(-1), ...blocks]) <= CAPACITY;
   let onCover = true;
   for (const { isCover, blocks } of sections) {
@@ -51,7 +54,7 @@ function paginate(sections) {
     blocks.forEach((block, at) => {
       const isFirstPart = at === 1 && fits([block], least);
       if (at && !isFirstPart && !fits([block], wanted) && !fits(blocks.slice(at), least)) {
-        const again = reminder(blocks[0]);
+        const again = reminder(blocks.slice(0, at));
         pages.push(least([...again, block]) <= CAPACITY ? again : []);
       }
       pages.at(-1).push(block);

@@ -212,6 +212,7 @@ def test_every_other_command_works(course):
         "audit z-scores elasticity --variants 3",
         "practice z-scores",
         "gradescope hw1",
+        "print hw1 --spares 1",
         "quiz hw1.toml moodle --variants 1 --out quiz.xml",
     ):
         covary(*command.split(), cwd=course.root)

@@ -105,12 +105,12 @@ def _marked(variant: Variant, part: str, raw: Any, margin: float = MARGIN) -> Ve
     return replace(verdict, answer=None, unexplained=False)
 
 
-def _right_bands(variant: Variant, part: str) -> list[Band]:
+def right_bands(variant: Variant, part: str) -> list[Band]:
     works = [variant.reference, *(work for work in variant.reference.shortcuts if work.changes(part))]
     return list(dict.fromkeys(band for work in works for band in work.derive(part)))
 
 
-def _slipped_bands(variant: Variant, part: str) -> dict[Band, Hashable]:
+def slipped_bands(variant: Variant, part: str) -> dict[Band, Hashable]:
     """Each with the slips that lead to it."""
     work, step = variant.reference, variant.exercise.steps[part]
     bands = {name: work.with_slip(name).by_right_rules(step) for name in variant.exercise.slips_before[part]}
@@ -141,7 +141,7 @@ def _choices(variant: Variant, part: str, kind: Chosen[Any]) -> Choices:
     elif complete and slots:
         answers += itertools.product(options, repeat=slots)
     else:
-        for band in (*_right_bands(variant, part), *_slipped_bands(variant, part)):
+        for band in (*right_bands(variant, part), *slipped_bands(variant, part)):
             try:
                 answers.append(as_tuple(kind.answer(band.value, form)))
             except Exception:  # A slip can give what no option says.
@@ -159,8 +159,8 @@ class _NumericPart:
         self.is_single = not isinstance(variant.right_answer(part), (list, dict))
         first = self.kind.shown(self.form)
         self.places = [place for place, value in enumerate(self.values) if place >= first and value is not None]
-        self.right = [band for band in _right_bands(variant, part) if self.kind.can_hold(self.form, band)]
-        slipped = _slipped_bands(variant, part).items()
+        self.right = [band for band in right_bands(variant, part) if self.kind.can_hold(self.form, band)]
+        slipped = slipped_bands(variant, part).items()
         self.slips = {band: cause for band, cause in slipped if self.kind.can_hold(self.form, band)}
 
     def numbers(self) -> Numbers | LeftOut:

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from grader.core.accepted import RIGHT, Entry, Numbers, accepted
+from grader.core.in_brief import in_brief
 from grader.core.kinds.numeric import Numeric
-from grader.core.kinds.p_value import TINY
 from grader.course.medium import PAPER
 from grader.course.question import Part, Question
 from grader.course.roster import Student
@@ -15,6 +14,7 @@ from grader.course.sheet import Sheet
 from grader.templating import render
 
 FIGURES_OF_SLIPS = 5
+NO_LEEWAY = 0.001  # Around a whole number, a narrower range says nothing.
 
 
 class Box(NamedTuple):
@@ -43,24 +43,21 @@ class KeyLine(NamedTuple):
 
     name: str
     right: str
-    accepted: str
+    accepted: list[str]
     slips: list[tuple[str, str]]  # Each value, with the slip's name.
 
 
 def key_lines(part: Part, margin: float) -> list[KeyLine]:
-    """Empty for a part that is not numbers, or has too many to list with their ranges."""
-    found = accepted(part.variant, part.name, margin) if isinstance(part.kind, Numeric) else None
-    if not isinstance(found, Numbers):
-        return []
-    declared = part.variant.exercise.reach
-    lines = []
-    for entry in found.entries:
-        slips: dict[str, str] = {}
-        for each in entry.intervals:
-            if each.verdict.diagnosis in declared:
-                slips.setdefault(_rounded(each.value), each.verdict.diagnosis.replace("_", " "))
-        ranges = _ranges(entry) + ["< 0.001"] * (found.is_p_value and entry.value < TINY)
-        lines.append(KeyLine(entry.name, f"{entry.value:.15g}", ", or ".join(ranges), list(slips.items())))
+    """Empty for a part that is not numbers. A slip is listed at the first entry that shows it."""
+    lines: list[KeyLine] = []
+    listed: set[str] = set()
+    for entry in in_brief(part.variant, part.name, margin) if isinstance(part.kind, Numeric) else ():
+        slips = [(_rounded(value), name.replace("_", " ")) for value, name in sorted(entry.slips) if name not in listed]
+        listed |= {name for _, name in entry.slips}
+        is_exact = entry.value % 1 == 0 and entry.spans[-1][1] - entry.spans[0][0] < NO_LEEWAY
+        spans = ["exactly"] if is_exact else [_in_words(*span) for span in entry.spans]
+        spans += ["no other whole number"] * entry.is_only_whole
+        lines.append(KeyLine(entry.name, f"{entry.value:.15g}", spans, list(dict.fromkeys(slips))))
     return lines
 
 
@@ -68,21 +65,12 @@ def _rounded(value: float) -> str:
     return f"{value:.0f}" if 10**FIGURES_OF_SLIPS <= abs(value) < 1e15 else f"{value + 0.0:.{FIGURES_OF_SLIPS}g}"
 
 
-def _ranges(entry: Entry) -> list[str]:
+def _in_words(low: float, high: float) -> str:
     """Rounded inwards, so that whatever the key accepts, the marker does."""
-    ranges = []
-    for each in sorted((each for each in entry.intervals if each.verdict == RIGHT), key=lambda each: each.low):
-        if each.low == each.high:
-            ranges.append(f"{each.low:.15g}")
-            continue
-        scale = 10.0 ** (2 - math.floor(math.log10(each.high - each.low)))
-        low, high = math.ceil(each.low * scale) / scale + 0.0, math.floor(each.high * scale) / scale + 0.0
-        # A whole number beside a whole answer gets no margin.
-        wrong = sorted(o.low for o in entry.intervals if low <= o.low == o.high <= high and o.verdict != RIGHT)
-        exceptions = f" (not {', '.join(f'{number:.15g}' for number in wrong)})" if 0 < len(wrong) <= 4 else ""
-        exceptions += " (no other whole number)" * (len(wrong) > 4)
-        ranges.append(f"{low:.15g} to {high:.15g}{exceptions}")
-    return ranges
+    if low == high:
+        return f"{low:.15g}"
+    scale = 10.0 ** (1 - math.floor(math.log10(high - low)))
+    return f"{math.ceil(low * scale) / scale + 0.0:.15g} to {math.floor(high * scale) / scale + 0.0:.15g}"
 
 
 @dataclass

@@ -1,0 +1,89 @@
+"""What a person needs to mark a part's numbers: the ranges that are right, and the slips that are made there.
+
+`accepted` finds every verdict on every number, which takes ten times as long and is too much to print.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from grader.core.accepted import right_bands, slipped_bands
+from grader.core.bands import Band, Basis
+from grader.core.kinds.numeric import Numeric
+from grader.core.tolerance import Closeness
+from grader.core.variant import Variant
+
+Span = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Brief:
+    """One number of an answer."""
+
+    name: str  # Empty if it is the only one.
+    value: float  # Rounded as it is asked for.
+    spans: list[Span]
+    is_only_whole: bool  # The spans hold other whole numbers, but beside a whole answer those get no margin.
+    slips: list[tuple[float, str]]
+
+
+@np.errstate(all="ignore")
+def in_brief(variant: Variant, part: str, margin: float) -> list[Brief]:
+    """For each entry that earns credit. The marker accepts all that is in a span."""
+    kind, form = variant.parts[part], variant.forms[part]
+    assert isinstance(kind, Numeric)
+    right = [band for band in right_bands(variant, part) if kind.can_hold(form, band)]
+    wrong = [band for band in slipped_bands(variant, part) if kind.can_hold(form, band)]
+    ends = [_ends(kind, form, band, margin, wrong) for band in right]
+    slips = [(kind.numbers(form, band), name) for name, band in _made_at(variant, part) if kind.can_hold(form, band)]
+    values, exact, briefs = kind.entries(variant.value(part), form), kind.numbers(form, right[0]), []
+    lowest, highest = kind.precision.valid or (None, None)
+    for at in (at for at, value in enumerate(values) if at >= kind.shown(form) and value is not None):
+        spans = [(float(low[at]), float(high[at])) for low, high in ends]
+        spans = [(a if lowest is None else max(a, lowest), b if highest is None else min(b, highest)) for a, b in spans]
+        spans = _joined(spans)
+        named = [(float(numbers[at]), name) for numbers, name in slips if math.isfinite(numbers[at])]
+        named = [(value, name) for value, name in named if not any(low <= value <= high for low, high in spans)]
+        is_whole = exact[at] % 1 == 0 and not kind.precision.stated
+        has_others = is_whole and any(low <= exact[at] + 1 <= high for low, high in spans)
+        name = kind.entry_name(form, at) if len(values) > 1 else ""
+        briefs.append(Brief(name, values[at], spans, bool(has_others), named))
+    return briefs
+
+
+def _ends(kind: Numeric[Any], form: Any, band: Band, margin: float, wrong: list[Band]) -> tuple[Any, Any]:
+    """Of the range that rounding gives, widened by the margin where the marker allows that and no slip lies in it."""
+    exact, (low, high) = kind.numbers(form, band), kind.accepted(form, band)
+    width = margin * np.abs(exact)
+    allowed = kind.closeness(form, exact + width * (1 - 1e-6 / math.e), band, margin) >= Closeness.NEAR
+    for slip in wrong:
+        distance = np.abs(kind.numbers(form, slip) - exact)
+        if (distance <= 2 * width + kind.reach(form, slip)).any():
+            start, end = kind.accepted(form, slip)
+            same = distance <= kind.slack(form, exact)
+            allowed &= same | ~((start <= exact + 2 * width) & (end >= exact - 2 * width))
+    return np.where(allowed, np.fmin(low, exact - width), low), np.where(allowed, np.fmax(high, exact + width), high)
+
+
+def _joined(spans: list[Span]) -> list[Span]:
+    joined: list[Span] = []
+    for low, high in sorted(span for span in spans if span[0] <= span[1]):
+        if joined and low <= joined[-1][1]:
+            low, end = joined.pop()
+            high = max(high, end)
+        joined.append((low, high))
+    return joined
+
+
+def _made_at(variant: Variant, part: str) -> Iterator[tuple[str, Band]]:
+    """A slip that shows in an earlier part is listed there, and what follows from it is carried."""
+    exercise, work = variant.exercise, variant.reference
+    step, earlier = exercise.steps[part], exercise.main_ancestors[part] & variant.parts.keys()
+    for name, slip in step.slips.items():
+        yield from ((name, band) for band in work.apply(step, slip.rules, Basis.EXPLAINED))
+    for name in exercise.slips_before[part]:
+        if name not in step.slips and earlier.isdisjoint(exercise.reach.get(name, ())):
+            yield from ((name, band) for band in work.with_slip(name).by_right_rules(step))
