@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from grader.core.accepted import Numbers
 from grader.course import bank
 from grader.deliver.quiz import Quiz
+from grader.maths_line import in_one_line
 from tests.quiz_attempts import boxes_by_part, for_canvas, for_moodle, marked, usual_answers
 from tests.quiz_readers import read_canvas, read_moodle
 
@@ -41,7 +42,7 @@ class Asked:
             # Ticks show no feedback, and the slip of a whole value is named at the whole numbers around it.
             if self.read[0].kind != "MULTIRESPONSE_H" and (verdict.diagnosis or answer[0] != self.whole(answer[0])):
                 advice = f"{self.field.advice.get(verdict.diagnosis, verdict.diagnosis)} {verdict.detail}"
-                assert html.unescape(marks[0][1]) == html.unescape(advice).strip(), where
+                assert html.unescape(marks[0][1]) == html.unescape(in_one_line(advice)).strip(), where
         elif not (isinstance(accepted, Numbers) and accepted.routes and verdict.credit < 1):
             assert all(share == 1 for share, _ in marks) == (verdict.credit == 1), where
 

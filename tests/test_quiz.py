@@ -10,6 +10,8 @@ from grader.cli import main
 from grader.course.roster import Student
 from grader.deliver.generate import Generation
 from grader.deliver.quiz import Quiz
+from grader.maths import mathml
+from grader.maths_line import in_one_line
 from tests.quiz_readers import read_canvas, read_moodle
 
 AWKWARD = "{1:NUMERICAL:=5} ~a #b \\} (y) <b>&amp;"
@@ -95,7 +97,7 @@ def test_moodle_keeps_text_as_text_and_names_what_it_cannot_do(course):
         assert third.mark(f"{x / 3:.4f}") == tiny.mark(f"{x / 3e9:.3g}") == (1, "")
         assert f"{round(x / 3, 4)}" in question.solution
         share, feedback = third.mark(f"{x / 2:.4f}")
-        assert (share, words(feedback)) == (0, f"That is x2 of {AWKWARD}.")
+        assert (share, words(feedback)) == (0, f"That is x/2 of {AWKWARD}.")
         assert [word.mark(each)[0] for each in ("=a~b#c}", "%50%d&")] == [x > 55, x <= 55]
 
 
@@ -109,11 +111,22 @@ def test_canvas_shares_points_among_the_parts_that_it_can_mark(course):
     assert AWKWARD in words(groups[0][1][0].feedback["general_incorrect_fb"])
 
 
-def test_a_canvas_item_shows_the_results_that_it_builds_on(tmp_path):
-    _, file = run(tmp_path, ['"conditional-probability"'], "canvas", "--variants", 1)
-    texts = [items[0].text for _, items in read_canvas(file)[1]]
-    assert "done for you" not in texts[0]
-    assert any("done for you" in text and "Answer:" in text for text in texts)
+def test_a_canvas_item_shows_the_earlier_parts_and_no_later_one(tmp_path):
+    _, file = run(tmp_path, ['"correlation"\nparts = ["x_bar", "y_bar", "sxx"]'], "canvas", "--variants", 1)
+    items = [items[0] for _, items in read_canvas(file)[1]]
+    assert [item.text.count("Answer:") for item in items] == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("tex", "line"),
+    [
+        (r"\frac{s}{\sqrt{n - 1}}", "s/(√(n − 1))"),
+        (r"\binom{n}{k}", "(n choose k)"),
+        (r"\bar x_i^2 < \hat\beta", "x\u0304<sub>i</sub><sup>2</sup> &lt; β\u0302"),
+    ],
+)
+def test_feedback_keeps_its_formulas_where_mathml_is_stripped(tex, line):
+    assert in_one_line(mathml(tex, False)).replace("<wbr>", "") == line
 
 
 def test_a_pool_is_worth_the_same_to_everybody(tmp_path):

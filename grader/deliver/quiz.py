@@ -1,5 +1,6 @@
 """A quiz from an assignment: which parts a platform can mark, and variants of them in groups."""
 
+import itertools
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from grader import parallel
 from grader.core.accepted import Choices, LeftOut, Numbers, accepted
 from grader.core.drawing import Request, draw
 from grader.core.exercise import Exercise
+from grader.core.kinds.numeric import Numeric
 from grader.core.variant import Variant
 from grader.course import bank
 from grader.course.assignment import locate, parts_asked, read_assignment, request_for
@@ -169,9 +171,7 @@ class Quiz:
                 usable[part] = found
         if not usable:
             return None, obstacles
-        earlier = set().union(*(variant.exercise.main_ancestors[part] for part in usable)) - set(order.parts)
-        results = [part for part, kind in variant.parts.items() if not kind.by_person and part not in reach.left_out]
-        supplied = [] if self.format.keeps_parts_together else [part for part in results if part in earlier]
+        supplied = [] if self.format.keeps_parts_together else _before(variant, order.parts[0], reach)
         writer = ItemWriter(variant, order.number, self.assignment.name, code, self.source.parent)
         item = writer.item(order.index, usable, supplied)
         return item, obstacles | {f.part: reason for f in item.fields if (reason := self.format.obstacle(item, f))}
@@ -187,6 +187,15 @@ class Quiz:
             f"{self.source}, question {order.number}: {part} can seldom be asked, because {reason}. "
             "Leave it out with `parts`."
         )
+
+
+def _before(variant: Variant, part: str, reach: Reach) -> list[str]:
+    """What a part needs to stand alone: those it is worked from, and earlier numbers, which its words may refer to."""
+    earlier = itertools.takewhile(lambda other: other != part, variant.parts)
+    needed = {other for other in earlier if isinstance(variant.parts[other], Numeric)}
+    needed -= {other for other in needed if part in variant.exercise.ancestors[other]}  # They would give it away.
+    needed |= variant.exercise.main_ancestors[part]
+    return [each for each, kind in variant.parts.items() if each in needed - {*reach.left_out} and not kind.by_person]
 
 
 @contextmanager

@@ -57,7 +57,8 @@ class ItemWriter:
         diagnoses = {verdict.diagnosis: verdict.declared for verdict in verdicts if verdict.diagnosis}
         advice = {name: part.prose.slip(name, part.name) if own else ADVICE[name] for name, own in diagnoses.items()}
         advice = {name: _plain(markdown(text, inline=True)) for name, text in advice.items()}
-        return Field(part.name, self.html(prompt), hint, weight, accepted, advice)
+        rows, columns = (list(map(" ".join, getattr(part.form, labels, ()))) for labels in ("rows", "columns"))
+        return Field(part.name, self.html(prompt), hint, weight, accepted, advice, rows, columns)
 
     def html(self, markup: str) -> str:
         return _PICTURE.sub(self.attach, _plain(markup))
@@ -70,7 +71,8 @@ class ItemWriter:
 
 def _plain(markup: str) -> str:
     """For a page without our style sheet. A formula's TeX goes, since platforms would look for maths in it."""
-    return re.sub(r' alttext="[^"]*"', "", str(markup)).replace("<table>", _TABLE)
+    markup = re.sub(r' alttext="[^"]*"', "", str(markup))
+    return markup.replace("<table>", _TABLE).replace('<div class="part">', "<hr><div>")
 
 
 def _hint(part: Part, numbers: Numbers) -> str:

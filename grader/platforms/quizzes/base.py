@@ -1,7 +1,7 @@
 """A quiz as plain data and HTML, and what each format has to say about it."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,8 @@ class Field:
     weight: float
     accepted: Numbers | Choices
     advice: Mapping[str, str]  # For each diagnosis.
+    rows: Sequence[str] = ()  # A table's labels.
+    columns: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

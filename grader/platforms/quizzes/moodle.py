@@ -4,7 +4,7 @@ import base64
 import html
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from xml.sax.saxutils import unescape
 from grader.core.accepted import ENDLESS, Choices, Entry, Numbers
 from grader.core.verdict import Verdict
 from grader.files import write_pieces
+from grader.maths_line import in_one_line
 from grader.platforms.quizzes.base import (
     Field,
     Format,
@@ -31,7 +32,7 @@ MOST_IN_A_MENU = 32
 MOST_MARKS = 10_000
 RETRIES = 2
 NO_CARRYING = "<p><em>Each part is marked on its own, so a mistake costs the parts that you work out from it.</em></p>"
-RETRY = "<p>Correct the first part that is wrong, and then whatever you worked out from it.</p>"
+RETRY = "<p>Try again, and the wrong answers will be cleared. Start with the first: others may follow from it.</p>"
 
 
 class Moodle(Format):
@@ -95,7 +96,10 @@ def _question(item: Item) -> Element:
         for name, file in files_in(content, item).items():
             add(element, "file", base64.b64encode(file).decode(), name=name, path="/", encoding="base64")
     for _ in range(RETRIES):  # Without hints, "Interactive with multiple tries" allows one try.
-        add(add(question, "hint", format="html"), "text", RETRY)
+        hint = add(question, "hint", format="html")
+        add(hint, "text", RETRY)
+        add(hint, "clearwrong")  # Between tries, nothing else shows which boxes are wrong.
+        add(hint, "shownumcorrect")
     return question
 
 
@@ -116,15 +120,27 @@ def _boxes(field: Field, marks: int) -> str:
     accepted = field.accepted
     if isinstance(accepted, Choices):
         return _menus(field, accepted, marks)
-    boxes = [(entry.name, _cloze(marks, "NUMERICAL", _numbers(field, entry))) for entry in accepted.entries]
-    return f"<p><em>{_inert(html.escape(field.hint))}</em></p>{_laid_out(boxes)}"
+    boxes = {entry: _cloze(marks, "NUMERICAL", _numbers(field, entry)) for entry in accepted.entries}
+    hint = f"<p><em>{_inert(html.escape(field.hint))}</em></p>"
+    if not field.columns:
+        return hint + _laid_out([(entry.name, box) for entry, box in boxes.items()])
+    cells, width = {entry.place: box for entry, box in boxes.items()}, len(field.columns)
+    rows = [(row, *(cells.get(width * down + at, "") for at in range(width))) for down, row in enumerate(field.rows)]
+    return hint + _laid_out(rows, field.columns)
 
 
-def _laid_out(boxes: list[tuple[str, str]]) -> str:
-    if len(boxes) == 1 and not boxes[0][0]:
-        return f"<p>{boxes[0][1]}</p>"
-    rows = (f'<tr><th scope="row">{_inert(html.escape(name))}</th><td>{box}</td></tr>' for name, box in boxes)
-    return f'<table cellpadding="4">{"".join(rows)}</table>'
+def _laid_out(rows: Sequence[tuple[str, ...]], columns: Sequence[str] = ()) -> str:
+    """Each row is a label and its boxes."""
+    if len(rows) == 1 and not rows[0][0] and not columns:
+        return f"<p>{rows[0][1]}</p>"
+
+    def heading(label: str, scope: str) -> str:
+        return f'<th scope="{scope}">{_inert(html.escape(label))}</th>'
+
+    lines = ["<td></td>" + "".join(heading(column, "col") for column in columns)] if columns else []
+    lines += [heading(label, "row") + "".join(f"<td>{box}</td>" for box in boxes) for label, *boxes in rows]
+    table = "".join(f"<tr>{line}</tr>" for line in lines)
+    return f'<div style="overflow-x: auto"><table cellpadding="4">{table}</table></div>'
 
 
 def _numbers(field: Field, entry: Entry) -> Iterator[str]:
@@ -163,7 +179,8 @@ def _in_words(answer: tuple[Any, ...]) -> str:
 
 
 def _alternative(field: Field, answer: str, verdict: Verdict) -> str:
-    feedback = f"{field.advice.get(verdict.diagnosis, '')} {html.escape(verdict.detail)}".strip()
+    advice = in_one_line(field.advice.get(verdict.diagnosis, ""))  # The pop-up that shows it strips MathML.
+    feedback = f"{advice} {html.escape(verdict.detail)}".strip()
     return f"%{round(100 * verdict.credit, 5):g}%{answer}" + (f"#{_quoted(feedback)}" if feedback else "")
 
 
