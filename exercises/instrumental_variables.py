@@ -42,13 +42,6 @@ exercise.step("b_ols", lambda data, story: ols(formula(story["y"], story["x"]), 
 exercise.require(lambda story, f: story["real"] or f > 12)
 
 
-@exercise.require
-def printed_closely(story: Words, first_fit: Any, instrument: str) -> bool:
-    """$F$ may be worked out from the summary's three places, and squaring doubles their error."""
-    error = first_fit.bse[instrument]
-    return bool(story["real"] or abs(round(error, 3) / error - 1) < 0.006)
-
-
 @exercise.ask(printed=4)
 def first_stage(first_fit: Any, instrument: str) -> Any:
     """The first stage: the slope in the regression of $x$ on $z$."""

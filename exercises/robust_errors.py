@@ -101,8 +101,7 @@ def explaining(outcome: Any, regressors: Any) -> Any:
 
 exercise.step("auxiliary", lambda usual_fit: explaining(usual_fit.resid**2, usual_fit.model.exog))
 exercise.step("explained", lambda auxiliary: auxiliary.rsquared, printed=3)
-# A tiny R² that is copied from a summary is right, so it must keep enough figures.
-exercise.require(lambda explained, story: story["real"] or abs(round(explained, 3) / explained - 1) < 0.012)
+exercise.require(lambda explained, story: story["real"] or explained > 0.001)  # A summary would print 0.000.
 
 
 @exercise.ask(valid=(0, None))

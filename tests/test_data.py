@@ -218,3 +218,14 @@ def test_the_documented_exercise_is_sound(tmp_path):
     (tmp_path / "exercises").mkdir()
     (tmp_path / "exercises" / "one_slope.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
     assert audit("one-slope", 6, course=tmp_path) == []
+
+
+@pytest.mark.parametrize(("se", "printed", "not_printed"), [(0.014503, 0.015, 0.014), (0.0014496, 0.0014, 0.0015)])
+def test_a_printed_standard_error_gives_one_more_right_t_and_no_range(se, printed, not_printed):
+    """Each standard error would be `not_printed` if it were rounded twice."""
+    exercise = Exercise("printed", draw=lambda rng: {"b": 0.0437})
+    exercise.step("se", lambda: se, printed=3)
+    exercise.ask(exercise.step("t", lambda b, se: b / se), "The t statistic.")
+    variant = draw(exercise, 0)
+    for used, right in [(se, True), (printed, True), (not_printed, False), ((se + printed) / 2, False)]:
+        assert (brief(variant, {"t": round(0.0437 / used, 4)})["t"] == CORRECT) == right

@@ -62,6 +62,10 @@ class Band:
         basis = max(basis, source.basis)
         return cls(compute(source.value), source.usual_places, basis, source.typed, [(compute, [source])])
 
+    def copied_as(self, numbers: Any) -> "Band":
+        """These very digits, written down in place of the value. Nothing between the two is accepted."""
+        return Band(with_numbers(self.value, numbers), self.usual_places, self.basis, self.typed)
+
     @cached_property
     def identity(self) -> Hashable:
         return identity(self.value, self.numbers)
@@ -77,16 +81,14 @@ class Band:
     def is_small(self) -> bool:
         return self.numbers is not None and bool(np.any(self.places != self.usual_places))
 
-    def coarse(self) -> "Band":
-        """As a printed summary has it: to the usual places, however few figures that leaves, but never as zero."""
+    @cached_property
+    def coarse(self) -> list["Band"]:
+        """To the usual places, however few figures that leaves, but never as zero. Its range may straddle a tie."""
         if not self.is_small:
-            return self
-
-        def printed(numbers: Any) -> Any:
-            short = rounded(numbers, self.usual_places)
-            return np.where(short == 0, numbers, short)[()]
-
-        return Band.of(printed, self)
+            return [self]
+        ends = [rounded(end, self.usual_places) for end in (self.numbers, *self.range)]
+        copies = [self.copied_as(np.where(end == 0, self.numbers, end)[()]) for end in ends]
+        return list({copy.identity: copy for copy in copies}.values())
 
     @cached_property
     def _outcomes(self) -> list[list[list[Any]]]:

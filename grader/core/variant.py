@@ -38,6 +38,7 @@ class Variant:
             columns = {name: column for name, column in columns.items() if name in wanted}
         self.inputs: dict[str, Any] = {"places": stored.places, **columns, **stored.givens}
         self._givens: dict[str, Band] = {}
+        self._calls: dict[tuple[Any, ...], tuple[Any, Any]] = {}
         self.reference = Work(self, strict=True)
         self.direct = Work(self, strict=True, routes=False)  # Enough for exact values, at a fraction of the cost.
 
@@ -114,6 +115,13 @@ class Variant:
         if step and step.kind:
             return step.kind.evaluate(partial(self._call, step, rule, *arguments))
         return self._call(step, rule, *arguments)
+
+    def recall(self, step: Step, rule: Rule, *arguments: Any) -> Any:
+        """As `call`, but once for the same objects. Slips, shortcuts and carrying share most of their working."""
+        key = (step, rule, *map(id, arguments))
+        if key not in self._calls:
+            self._calls[key] = self.call(step, rule, *arguments), arguments  # Kept, so that no id is used again.
+        return self._calls[key][0]
 
     def _call(self, step: Step | None, rule: Rule, *arguments: Any) -> Any:
         with self.exercise.at_home:

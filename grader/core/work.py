@@ -92,7 +92,7 @@ class Work:
             ]
             for inputs, choices in itertools.islice(_consistent(sources), MOST_COMBINATIONS):
                 try:
-                    value = compute(*[band.value for band in inputs])
+                    value = self.variant.recall(step, rule, *[band.value for band in inputs])
                 except Exception as error:
                     if self.strict:
                         raise rule.crash(error) from error
@@ -216,8 +216,13 @@ class Printed(Departure):
         offered, step = super()._offer(name), self.variant.exercise.steps.get(name)
         if not step or not step.printed:
             return offered
-        copy = partial(as_printed, places=step.printed)
-        return [*offered, *((Band.of(copy, band), choices) for band, choices in offered if band.numbers is not None)]
+        # Software prints its own value, and not one that was rounded or typed first.
+        shown = [(band, choices) for band, choices in self.base.offer(name) if not band.typed]
+        return offered + [
+            (band.copied_as(as_printed(band.numbers, step.printed)), choices)
+            for band, choices in shown
+            if band.numbers is not None
+        ]
 
 
 class Coarse(Departure):
@@ -232,8 +237,8 @@ class Coarse(Departure):
     def _departing(self, step: Step) -> list[Band]:
         """A step that only picks out a small value has not been worked from it, and needs all its figures."""
         right = self.base.derive(step.name)
-        printed = {band.coarse().identity for band in right if band.is_small}
+        printed = {copy.identity for band in right if band.is_small for copy in band.coarse}
         return [band for band in self.by_right_rules(step) if band.identity not in printed] or right
 
     def _offer(self, name: str) -> list[tuple[Band, Choices]]:
-        return [(band.coarse(), choices) for band, choices in super()._offer(name)]
+        return [(copy, choices) for band, choices in super()._offer(name) for copy in band.coarse]
