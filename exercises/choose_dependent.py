@@ -20,6 +20,8 @@ CLAIMS = {
                "The dependent variable should be chosen from what we know about the subject.",
                "Only knowledge of the subject shows which variable is dependent. The slopes change with the units."),
 }  # fmt: skip
+# In three lengths, so that it does not stand out beside the variables.
+NEITHER = Option("neither", "neither: one choice is as natural as the other", "neither of the two variables", "neither")
 
 
 def unlabelled_pair(rng: Generator, n: int = 12, ambiguous: bool | float = False) -> Givens:
@@ -67,7 +69,7 @@ def dependent(story: Words) -> dict[Option, bool]:
     {{- " " ~ story.why }} This comes from the subject, not from the numbers.
     """
     options = [Option(role, story[role]) for role in ("dependent", "explanatory")]
-    options += [Option("neither", "neither: one choice is as natural as the other")] if "ambiguous" in story else []
+    options += [NEITHER] if "ambiguous" in story else []
     return only("neither" if story.get("ambiguous") else "dependent", options)
 
 

@@ -1,16 +1,18 @@
 """The audit: simulated students hand in to the real marker, over many variants of an exercise."""
 
 import hashlib
+import inspect
 import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import Any, get_args
 
 from grader.core.audit.rules_of_thumb import hit_rates
 from grader.core.audit.trials import Finding, try_variant
-from grader.core.drawing import Request, draw
+from grader.core.drawing import AS_DECLARED, Request, draw
 from grader.core.exercise import Exercise
 from grader.core.kinds.chosen import Chosen
 from grader.core.kinds.pick import Pick
@@ -33,32 +35,54 @@ class Fault:
 
 def faults_in(exercise: Exercise, seeds: range, also: Callable[[Variant], Iterator[Finding]]) -> list[Fault]:
     """`also` is one more trial of each variant."""
-    tally = _Tally()
+    tallies: dict[str, _Tally] = defaultdict(_Tally)
+    named: set[str] = set()
     faults: dict[tuple[str, str], Fault] = {}
     for seed, request, label in _requests(exercise, seeds):
-        whole = request == EVERY_PART
+        tally = tallies[label] if request.parts is None and not request.classic else _Tally()
         try:
-            variant = draw(exercise, seed or 0, request, tally.redraws if whole else None)
+            variant = draw(exercise, seed or 0, request, tally.redraws)
         except InputError as error:
-            return [Fault("draw_fails", f"{label}{error}", seed), *tally.redraw_faults()]
-        findings = try_variant(variant, random.Random(seed or 0), tally.named, request)
+            return [Fault("draw_fails", f"{label}{error}", seed), *tallies[""].redraw_faults()]
+        findings = try_variant(variant, random.Random(seed or 0), named, request)
         for name, place, detail in chain(findings, also(variant)):
             faults.setdefault((name, place), Fault(name, f"{label}{detail}", seed))
-        if whole:
-            tally.add(variant)
-    return [*faults.values(), *tally.redraw_faults(), *tally.faults(exercise)]
+        tally.add(variant)
+    overall = [
+        Fault(fault.name, label + fault.detail)
+        for label, tally in tallies.items()
+        for fault in chain(tally.redraw_faults(), tally.faults())
+    ]
+    unseen = sorted(set(exercise.own_slips) - named) if len(seeds) >= 20 else []
+    overall += [Fault("slip_never_shows", f"{slip} changed no answer in any variant") for slip in unseen]
+    return [*faults.values(), *overall]
 
 
 def _requests(exercise: Exercise, seeds: range) -> Iterator[tuple[int | None, Request, str]]:
-    """Every seed as declared, every fifth also with only some parts asked, and the classic."""
+    """Every seed with every part, every fifth also with only some parts and in each other setting, and the classic."""
+    settings = list(_other_settings(exercise))
     for seed in seeds:
         yield seed, EVERY_PART, ""
+        if seed % 5 == 2:
+            yield from ((seed, request, label) for request, label in settings)
         if seed % 5 == 4 and len(exercise.parts) > 1:
             chance = random.Random(seed)
             parts = chance.sample(list(exercise.parts), chance.randrange(1, len(exercise.parts)))
             yield seed, Request(parts=parts), f"asking only {', '.join(parts)}: "
     if exercise.classic:
         yield None, Request(classic=True, extras=True), "classic: "
+
+
+def _other_settings(exercise: Exercise) -> Iterator[tuple[Request, str]]:
+    """Without the extra parts, and with each of the draw's switches turned over."""
+    if len(exercise.usual_parts) < len(exercise.parts):
+        yield AS_DECLARED, "without extra parts: "
+    for name, option in inspect.signature(exercise.draw.function).parameters.items():
+        if isinstance(option.default, bool):
+            values: list[Any] = [not option.default]
+            values += [0.5] if float in get_args(option.annotation) else []  # It may also be a share of students.
+            for value in values:
+                yield Request(options={name: value}, extras=True), f"with {name} = {str(value).lower()}: "
 
 
 @dataclass
@@ -69,7 +93,6 @@ class _Tally:
     real: int = 0  # Variants of real data, whose answers point the one true way.
     whole: int = 0
     redraws: Counter[str] = field(default_factory=Counter)
-    named: set[str] = field(default_factory=set)
     distinct: set[bytes] = field(default_factory=set)
     hits: dict[str, dict[str, float]] = field(default_factory=lambda: defaultdict(lambda: defaultdict(float)))
     chance: dict[str, float] = field(default_factory=lambda: defaultdict(float))
@@ -102,7 +125,7 @@ class _Tally:
             total = self.redraws.total()
             yield Fault(name, f"{total} of {total + self.count} draws were thrown away, {times} because {reason}")
 
-    def faults(self, exercise: Exercise) -> Iterator[Fault]:
+    def faults(self) -> Iterator[Fault]:
         if len(self.distinct) < 0.95 * (self.count - self.whole) - 1:
             yield Fault(
                 "few_variants",
@@ -113,5 +136,3 @@ class _Tally:
             guess, chance = max(hits, key=hits.__getitem__), self.chance[part] / count
             if hits[guess] / count > chance + 0.1 + 3 * math.sqrt(chance * (1 - chance) / count):
                 yield Fault("guessable_choice", f"{part} is {guess} in {hits[guess]:.0f} of {count} variants")
-        for slip in sorted(set(exercise.own_slips) - self.named) if self.count >= 20 else ():
-            yield Fault("slip_never_shows", f"{slip} changed no answer in any variant")

@@ -1,7 +1,7 @@
 """Simulated students. They work the steps plainly, and share no code with the marker's tolerances."""
 
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from grader.core.kinds.function import Function
 from grader.core.plain import plain
 from grader.core.rule import Rule
+from grader.core.values import as_printed, counts_in, numbers_in, with_numbers
 from grader.core.variant import Variant
 
 
@@ -26,19 +27,29 @@ def written_down(value: Any, places: int) -> Any:
     return np.round(value, places)
 
 
+def copied(value: Any, printed: int | None) -> Any:
+    """As read from software: to the `printed` places of a summary, or else to four unless that leaves nothing."""
+    if (numbers := numbers_in(value)) is None or np.all(counts_in(value)):
+        return value
+    if printed:
+        return with_numbers(value, as_printed(numbers, printed))
+    return with_numbers(value, np.where(numbers.round(4) == 0, numbers, numbers.round(4))[()])
+
+
 @np.errstate(all="ignore")
 def solve(
     variant: Variant,
     *,
     rounds: Callable[[str], bool] = lambda step: False,
+    copies: Collection[str] = (),
     routes: random.Random | None = None,
     slips: Mapping[str, Rule] | None = None,
     by_hand: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
     """The value of each step that leads to a part.
 
-    `rounds` says which are rounded before going on, `slips` which go wrong, and `by_hand` which the student got in a
-    way of their own.
+    `rounds` says which are rounded before going on, `copies` which are read from software's output, `slips` which go
+    wrong, and `by_hand` which the student got in a way of their own.
     """
     values: dict[str, Any] = {}
     ancestors = variant.exercise.ancestors
@@ -57,7 +68,9 @@ def solve(
             continue
         values[name] = (by_hand or {}).get(name, values[name])
         places = variant.places(step)
-        if places is not None and rounds(name):
+        if name in copies:
+            values[name] = copied(variant.value(name) if step.printed else values[name], step.printed)
+        elif places is not None and rounds(name):
             values[name] = written_down(values[name], places)
     return values
 

@@ -17,7 +17,8 @@ from grader.core.variant import Variant
 
 ROUTES = ("a table of deviations", "the short formula for sums", "z-scores", "the covariance")
 MOST_COLUMNS = 10
-MOST_FITTED_ROWS = 50  # What an exercise reads from a library's fit to more rows, nobody works out by hand.
+# Nobody works through more rows than this in place of a library's fit, but its variances and covariance are at hand.
+MOST_FITTED_ROWS = 50
 
 
 @np.errstate(all="ignore")
@@ -26,7 +27,7 @@ def by_hand(variant: Variant, exact: dict[str, Any]) -> dict[str, dict[str, floa
     # Whole numbers are left out, since they can be anything by coincidence.
     unknown = {name: value for name, value in exact.items() if isinstance(value, float) and value % 1}
     large_fits = {name for name, value in exact.items() if np.max(getattr(value, "nobs", 0)) > MOST_FITTED_ROWS}
-    unknown = {name: value for name, value in unknown.items() if not large_fits & variant.exercise.main_ancestors[name]}
+    long = {name for name in unknown if large_fits & variant.exercise.main_ancestors[name]}
     found: dict[str, dict[str, float]] = {route: {} for route in ROUTES}
     keep = partial(written_down, places=variant.stored.places)
     for x, y in itertools.permutations(_columns(variant, exact), 2):
@@ -38,7 +39,8 @@ def by_hand(variant: Variant, exact: dict[str, Any]) -> dict[str, dict[str, floa
         }
         for route in ROUTES if names else ():
             worked = _statistics(keep(x), keep(y), route, keep)
-            found[route] |= {step: worked[name] for step, name in names.items()}
+            skipped = set() if route == "the covariance" else long
+            found[route] |= {step: worked[name] for step, name in names.items() if step not in skipped}
         unknown = {step: value for step, value in unknown.items() if step not in names}
     return found
 

@@ -1,5 +1,6 @@
 """What the audit hands in for one variant, and what it expects back."""
 
+import itertools
 import random
 from collections.abc import Iterator
 from typing import Any
@@ -14,14 +15,14 @@ from grader.core.kinds.numeric import Numeric
 from grader.core.marking import mark_question
 from grader.core.plain import plain
 from grader.core.rule import Rule
-from grader.core.values import is_frame, is_labelled, numbers_in, with_numbers
+from grader.core.values import numbers_in, with_numbers
 from grader.core.variant import Variant
 from grader.core.verdict import Verdict
-from grader.core.work import Printed
 
 # The fault's name, the place that makes it the same fault in another variant, and the details.
 Finding = tuple[str, str, str]
 
+SMALL = 0.01  # Below this, four places are under three figures.
 USUAL_SLIPS_TRIED = 3  # In each variant. Blocks bring many, and they are the same in every exercise.
 
 
@@ -46,6 +47,10 @@ def _honest_students(variant: Variant, chance: random.Random) -> Iterator[Findin
         "rounding every step on other routes": solve(variant, rounds=lambda step: True, routes=chance),
         "rounding some steps on other routes": solve(variant, rounds=lambda _: chance.random() < 0.5, routes=chance),
     }
+    if printed := [name for name in exact if variant.exercise.steps[name].printed]:
+        students["copying from a summary"] = solve(variant, copies=printed)
+        some = chance.sample(printed, (len(printed) + 1) // 2)
+        students["copying some figures from a summary"] = solve(variant, copies=some)
     for route, values in by_hand(variant, exact).items():
         if values:
             students[f"by hand, with {route}"] = solve(variant, rounds=lambda step: True, by_hand=values)
@@ -72,27 +77,28 @@ def _near_misses(variant: Variant) -> Iterator[Finding]:
         size, stated = np.nanmax(np.abs(exact)), kind.precision.stated
         if stated and np.nanmax(kind.precision.tolerance(exact)) >= size > 1e-6:
             yield "tolerance_too_wide", part, f"{part} is {exact!s:.80}, yet its tolerance would accept zero"
-        if not stated and any(_is_small(variant.value(name)) for name in (part, *variant.exercise.ancestors[part])):
-            continue  # A small number may honestly be rounded to four places, which moves it by more than this.
+        if not stated and size < SMALL:
+            continue  # Such as a tail's area, which honest rounding moves by more than this.
         step = 2.5 * kind.precision.tolerance(exact) + 1e-3 * np.abs(exact) + 1e-6 if stated else 0.02 * exact
         for miss in (exact + step, exact - step):
-            if _verdict_on(variant, part, miss).status == "correct" and not _is_printed(variant, part, miss):
+            if _verdict_on(variant, part, miss).status == "correct" and not _is_copied(variant, part, miss):
                 yield "wrong_answer_accepted", part, f"{part} = {miss!s:.80} is accepted for {exact!s:.80}"
 
 
-def _is_printed(variant: Variant, part: str, miss: Any) -> bool:
-    """Whether the few figures of a regression's summary happen to lead to this very value."""
-    work = Printed(variant.reference)
-    values = [band.numbers for band in work.derive(part) if np.shape(band.numbers) == np.shape(miss)]
-    return work.changes(part) and any(np.allclose(miss, value, rtol=0.005, atol=1e-4) for value in values)
+def _is_copied(variant: Variant, part: str, miss: Any) -> bool:
+    """Whether a student gets this very value, who copies some steps with the few figures that software prints."""
+    exercise = variant.exercise
+    short = [n for n in (part, *sorted(exercise.ancestors[part])) if exercise.steps[n].printed or _is_small(variant, n)]
+    for copies in itertools.chain.from_iterable(itertools.combinations(short, count) for count in (1, 2, 3)):
+        found = numbers_in(solve(variant, copies=copies)[part])
+        if np.allclose(miss, found, rtol=0.005, atol=1e-4, equal_nan=True):
+            return True
+    return False
 
 
-def _is_small(value: Any) -> bool:
-    numbers = numbers_in(value)
-    if numbers is None:
-        return False
-    each_alone = is_labelled(value) or is_frame(value)
-    return bool((np.nanmin if each_alone else np.nanmax)(np.abs(numbers)) < 0.005)
+def _is_small(variant: Variant, step: str) -> bool:
+    numbers = numbers_in(variant.value(step))
+    return numbers is not None and bool((np.abs(numbers) < SMALL).any())
 
 
 def _constants(variant: Variant) -> Iterator[Finding]:
