@@ -218,6 +218,7 @@ def test_every_other_command_works(course):
         covary(*command.split(), cwd=course.root)
     said = covary("demo", cwd=course.root)
     covary("term", "covary-demo/graded", cwd=course.root)
+    covary("print", "hw1", "--follow-up", "graded", cwd=course.root / "covary-demo")
     with Desk(course.root / "covary-demo", "Zoë") as desk:
         address = urlsplit(desk.address)
         connection = http.client.HTTPConnection(address.netloc)

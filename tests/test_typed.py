@@ -7,25 +7,24 @@ from datetime import datetime
 
 import numpy as np
 import pytest
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
 
 from grader.core.kinds.labelled import Labelled, LabelledForm
 from grader.core.kinds.number import Number, NumberForm
 from grader.core.reading import Misread
 from grader.core.tolerance import Precision
 from grader.course.medium import PAPER
-from grader.course.printed import Printed, write_printed
+from grader.course.sheet import Sheet
 from grader.grading.typed_values import Mangled, TypedValue
 from grader.intake.answer_columns import Asked, answer_columns
 from grader.run import support
 from grader.tables import has_headings, read_table
 from tests.course import Course, rows
-from tests.typed import grade, right_row, run, save
+from tests.typed import grade, right_row, run, save, text_of
 
 EXERCISES = ["slope-inference", "engel-curve", "correlation-limits"]
 STUDENTS = ["007", "s2", "s3", "s4", "s5"]
 LATE = '[late]\ndue = 2027-03-14T23:59:00\ntimezone = "America/New_York"\npercent_per_day = 10'
-NEEDS_SOFTWARE = ["q2_elasticity", "q2_family_food"]
 
 
 @pytest.fixture(scope="module")
@@ -71,14 +70,14 @@ def test_a_table_is_marked_with_carrying_and_exported(course):
         {"id": "s3"},
         right["s4"] | {"id": "x9"},
     ]
-    grades = grade(course, save(course.file, table, ";"))
+    grades = grade(course, save(course.file, table, ";"), "--solutions")
     assert lost(course, "007") == {}
     assert lost(course, "s2") == {"q1_b": "wrong", "q1_t": "carried"}
     assert [grades[student]["status"] for student in ("s3", "s4")] == ["absent"] * 2
     assert "answers.csv, row x9: Line 5: 'x9' is not an id" in course.output
-    for student in ("s2", "007"):
+    for student in ("s2", "s3"):
         text = re.sub(r"(?s)<style.*?</style>|<[^>]*>", " ", course.feedback(student))
-        assert not re.search(r"Python|notebook|\bcell\b|q\d_\w", text)
+        assert not re.search(r"Python|notebook|\bcell\b|\bq\d_\w", text)
     assert "1(iii)" in course.feedback("s2")
 
     (course.root / "hw1/private/files.csv").write_text('file,student\n"answers.csv, row x9",s4\n')
@@ -91,14 +90,14 @@ def test_a_table_is_marked_with_carrying_and_exported(course):
 
 
 def test_parts_that_paper_leaves_out_do_not_count_but_a_missing_column_holds(course):
-    on_paper = {key: text for key, text in course.right["s2"].items() if key not in [*NEEDS_SOFTWARE, "q3_explanation"]}
+    asked = (part for question in course.sheet.questions("s2", PAPER) for part in question.asked)
+    on_paper = {"id": "s2"} | {part.variable: text_of(part) for part in asked if not part.written}
     (course.root / "hw1/private/marks.csv").write_text("student,question,part,score\ns2,q3,explanation,full\n")
     assert "held" in grade(course, save(course.file, [on_paper]))["s2"]["flags"]
-    left_out = {q.name: q.reach.left_out for q in course.sheet.questions("s2", PAPER)}
-    write_printed(course.root / "hw1/private/printed.json", Printed(left_out={course.sheet.key.code("s2"): left_out}))
+    run("print", course.root / "hw1", "--jobs", 1)
     result = grade(course)["s2"]
     assert float(result["score"]) == pytest.approx(float(result["possible"]))
-    assert "cannot carry them: q2_elasticity, q2_family_food" in course.output
+    assert re.search("cannot carry them: .*q2_elasticity, q2_family_food", course.output)
 
     on_paper["slope"] = on_paper.pop("q1_b")
     assert "held" in grade(course, save(course.file, [on_paper]))["s2"]["flags"]
@@ -203,6 +202,32 @@ def test_a_code_that_is_not_the_students_holds(course):
     grades = grade(course, save(course.file, [*table, course.right["s5"] | {"id": "", "code": code("s5")}]))
     assert [student for student, row in grades.items() if "held" in row["flags"]] == ["s3"]
     assert "identified_by_code" in grades["s5"]["flags"]
+
+
+def test_spare_papers_in_a_pool_through_the_blank_workbook(tmp_path):
+    course = Course(tmp_path, ["ols-line"], ["s1", "s2"])
+    pool = 'name = "hw1"\n[[question]]\nexercise = ["ols-line", "correlation"]\npoints = 4\n'
+    (tmp_path / "hw1.toml").write_text(pool)
+    course.generate()
+    run("print", tmp_path / "hw1", "--spares", 6, "--jobs", 1)
+    sheet = Sheet.open(tmp_path / "hw1")
+    exercise_of = {who: sheet.key.exercise_of(who, "q1") for who in ("s1", "s2", *sheet.spares.values())}
+    other = next(code for code, spare in sheet.spares.items() if exercise_of[spare] != exercise_of["s1"])
+    alike = next(code for code, spare in sheet.spares.items() if exercise_of[spare] == exercise_of["s2"])
+    book = load_workbook(file := tmp_path / "hw1/print/answers.xlsx")
+    lines = {row[2].value: row[0].row for row in book.active.iter_rows()}
+    book.active.cell(lines[other], 1, "s1")
+    for line, code in ((lines[other], other), (lines[sheet.key.code("s2")], alike)):  # Nobody typed s2's new code.
+        for column, part in enumerate(sheet.questions(sheet.spares[code], PAPER)[0].asked, 4):
+            book.active.cell(line, column, text_of(part))
+    book.save(file)
+    grades = grade(course, file)
+    assert (grades["s1"]["score"], grades["s1"]["flags"]) == ("4", "spare_variant")
+    assert f"1 had answers that fit the spare paper {alike}" in course.output
+
+    first = next(iter(course.parts("s1").values()))
+    (tmp_path / "hw1/private/marks.csv").write_text(f"student,question,part,score\ns1,q1,{first['part']},0\n")
+    assert float(grade(course)["s1"]["score"]) == pytest.approx(4 - float(first["possible"]), abs=1e-3)
 
 
 def test_a_students_own_table_speaks_for_nobody_else(course):

@@ -4,13 +4,14 @@ import os
 import re
 import shutil
 import sys
+from collections import Counter
 from pathlib import Path
 
 import click
 
 from grader.cli.common import FILE, NEW_FOLDER, count, jobs_option, moved_course_option
 from grader.cli.opening import open_sheet, otter_plan
-from grader.cli.summary import run_and_summarise
+from grader.cli.summary import run_and_summarise, say_list
 from grader.errors import InputError
 
 
@@ -28,6 +29,7 @@ def _points(context: click.Context, option: click.Parameter, text: str | None) -
 @click.option("--fresh", is_flag=True, help="Forget the submissions that the results folder holds. Marks are kept.")
 @click.option("--solutions", is_flag=True, help="Put right answers and worked solutions in the feedback.")
 @click.option("--threshold", type=click.FloatRange(0, 100), metavar="PERCENT", help="Exit with 1 below this score.")
+@click.option("--follow-up", is_flag=True, help="SUBMISSIONS is the table of a follow-up. No score changes.")
 @click.option("--worksheet", type=FILE, help="Moodle's grading worksheet, which has identities and times.")
 @click.option("--python", metavar="PATH", help="Run notebooks in this Python, such as the course's environment.")
 @click.option("--rerun", is_flag=True, help="Run every notebook, also those that have not changed.")
@@ -51,6 +53,7 @@ def grade(
     fresh: bool,
     solutions: bool,
     threshold: float | None,
+    follow_up: bool,
     worksheet: Path | None,
     python: str | None,
     rerun: bool,
@@ -72,6 +75,11 @@ def grade(
     from grader.grading.plan import SheetPlan
     from grader.run.setup import Setup
 
+    if follow_up:
+        if fresh or not (submissions and submissions.is_file() and sheet.is_dir()):
+            raise click.UsageError("--follow-up takes a sheet's folder and one table of answers, and no --fresh.")
+        _grade_follow_up(sheet, submissions, out, course)
+        return
     if python and not scheduler:
         # Not resolved: a virtual environment is found by the link's own place.
         if not (found := shutil.which(python)):
@@ -96,6 +104,21 @@ def grade(
         passed = threshold is None or _meets(threshold, batch.percents())
     if tally.failures or not passed:
         raise SystemExit(1)
+
+
+def _grade_follow_up(sheet: Path, table: Path, out: Path, course: Path | None) -> None:
+    from grader.grading.follow_up import FollowUpGrading
+    from grader.results.folder import GradedFolder
+
+    grading = FollowUpGrading(open_sheet(sheet, course), table, GradedFolder(out))
+    results = grading.run()
+    statuses = Counter(result.status for result in results)
+    click.echo(", ".join(f"{number} {status}" for status, number in statuses.most_common()) + ".")
+    say_list("Not graded", grading.refused)
+    say_list(
+        "Held (correct the table, and grade it again)", [f"{r.student}: {r.problem}" for r in results if r.problem]
+    )
+    click.echo(f"Wrote {grading.file}. The homework's scores are as they were.")
 
 
 def _meets(threshold: float, percents: list[float | None]) -> bool:

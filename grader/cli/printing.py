@@ -1,10 +1,14 @@
 """The command that puts a sheet on paper."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from grader.cli.common import FOLDER, count, jobs_option, moved_course_option, progress
+
+if TYPE_CHECKING:
+    from grader.course.sheet import Sheet
 
 MOST_SPARES = 1000
 
@@ -16,20 +20,26 @@ MOST_SPARES = 1000
     type=click.IntRange(0, MOST_SPARES),
     help="Unnamed versions, for anybody without a paper.  [default: one for every 20 students, and at least 2]",
 )
+@click.option("--follow-up", "graded", type=FOLDER, metavar="GRADED", help="Print a follow-up to this graded homework.")
 @moved_course_option
 @jobs_option
-def print_papers(sheet: Path, spares: int | None, course: Path | None, jobs: int | None) -> None:
+def print_papers(sheet: Path, spares: int | None, graded: Path | None, course: Path | None, jobs: int | None) -> None:
     """Write each student's paper, the markers' key, and a blank table for the answers."""
     from grader.course.key import Folder
     from grader.course.sheet import Sheet
     from grader.deliver.printing import Printing
     from grader.parallel import cores
 
+    if graded and spares is not None:
+        raise click.UsageError("A follow-up is made from a student's own homework, so it has no spares.")
     folder = Folder(sheet)
     with folder.locked():
         opened = Sheet.open(sheet, course)
         for notice in opened.notices:
             click.echo(notice)
+        if graded:
+            _print_follow_up(opened, graded, jobs or cores())
+            return
         printing = Printing(opened, spares)
         papers = len(list(progress(printing.run(jobs or cores()), len(printing.students), "Printing")))
     if printing.omissions:
@@ -45,3 +55,21 @@ def print_papers(sheet: Path, spares: int | None, course: Path | None, jobs: int
         click.echo(f"Kept {table}, which has been edited. To get a blank one, move it away and print again.")
     workbook, table = folder.blank_tables
     click.echo(f"Type the answers into {workbook} or {table.name}, and give that file to `covary grade`.")
+
+
+def _print_follow_up(sheet: "Sheet", graded: Path, jobs: int) -> None:
+    from grader.people import some_of
+    from grader.report.follow_up import FollowUpPrinting
+    from grader.results.folder import GradedFolder
+
+    printing, folder = FollowUpPrinting(sheet, GradedFolder(graded)), sheet.folder
+    list(progress(printing.run(jobs), len(printing.students), "Printing"))
+    for reason, students in printing.without.items():
+        click.echo(f"No sheet for {some_of(sorted(students))}: {reason}.")
+    sheets = count(len(printing.printed), "sheet")
+    click.echo(f"Wrote {sheets} in {folder.follow_up_sheets}. Open it in a browser, and print.")
+    click.echo("The sheets show right answers to the homework, so hand them out only after everybody's deadline.")
+    click.echo(f"The markers' key is {folder.follow_up_key}. Keep it from students.")
+    if printing.kept_table:
+        click.echo(f"Kept {folder.follow_up_table}, which has been edited.")
+    click.echo(f"To have them marked, type the answers into {folder.follow_up_table}, for `covary grade --follow-up`.")

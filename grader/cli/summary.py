@@ -28,13 +28,13 @@ def run_and_summarise(batch: "Batch") -> "Tally":
     tally, out = batch.finish(), batch.folder.root
     click.echo(tally.headline)
     failures = [f"{student}: {problem}" for student, problem in tally.failures]
-    _list("Failed through Covary's fault or this machine's (the next grading tries again)", failures)
+    say_list("Failed through Covary's fault or this machine's (the next grading tries again)", failures)
     hint = f"Not graded (assign files in {batch.plan.stated_file})"
-    _list(hint, [f"{file}: {reason}" for file, reason in batch.collection.unmatched])
+    say_list(hint, [f"{file}: {reason}" for file, reason in batch.collection.unmatched])
     held = [f"{group.reason} ({some_of(group.students, 3)}). {group.remedy}" for group in tally.reasons_held]
-    _list("Held, and not exported", held)
+    say_list("Held, and not exported", held)
     needed = [f"{package}: needed by {count(number, 'student')}" for package, number in tally.packages.most_common()]
-    _list("Missing packages (install them, or use --python, and grade again)", needed)
+    say_list("Missing packages (install them, or use --python, and grade again)", needed)
     if tally.left_off:
         names = ", ".join(dict.fromkeys(f"{question}_{part_in(part)}" for question, part in tally.left_off))
         click.echo(f"Not counted, since paper or a table cannot carry them: {names}. The rest is scaled to the total.")
@@ -49,17 +49,17 @@ def run_and_summarise(batch: "Batch") -> "Tally":
 
 def say_what_changed(batch: "Batch") -> None:
     """With the marks that no longer apply, and a warning if solutions would reach students who are still at work."""
-    _list("Marked before the work changed (look again, and give a new mark)", batch.outdated_marks())
+    say_list("Marked before the work changed (look again, and give a new mark)", batch.outdated_marks())
     changes = [f"{who}: {_score(was)} -> {_score(now)} ({shorten(why, 150)})" for who, was, now, why in batch.changes]
-    _list(f"Scores that changed (all are in {batch.folder.root / 'changes.csv'})", changes)
-    _list("The feedback shows solutions, but these students' time is not up", batch.still_working())
+    say_list(f"Scores that changed (all are in {batch.folder.root / 'changes.csv'})", changes)
+    say_list("The feedback shows solutions, but these students' time is not up", batch.still_working())
 
 
 def _score(score: float | None) -> str:
     return "none" if score is None else f"{score:g}"
 
 
-def _list(heading: str, lines: list[str]) -> None:
+def say_list(heading: str, lines: list[str]) -> None:
     if lines:
         click.echo(f"{heading}:")
         for line in lines[:MOST_LISTED]:

@@ -68,8 +68,14 @@ def attempts(exercise: Exercise, seed: int, request: Request) -> Iterator[tuple[
     for _ in range(MOST_DRAWS):
         variant = _drawn(exercise, rng, request)
         variant.check_names()
-        unmet = None if request.classic or variant.is_whole else _unmet_requirement(variant)
+        unmet = None if request.classic or variant.is_whole else unmet_requirement(variant)
         yield variant if unmet else _with_forms(variant, rng, request), unmet
+
+
+def unchecked_draws(exercise: Exercise, request: Request, count: int) -> list[Variant]:
+    """Only to see what the givens can be. They have no forms, and may be unfair."""
+    rng = np.random.default_rng(0)
+    return [_drawn(exercise, rng, request) for _ in range(count)]
 
 
 def _drawn(exercise: Exercise, rng: np.random.Generator, request: Request) -> Variant:
@@ -91,7 +97,7 @@ def _drawn(exercise: Exercise, rng: np.random.Generator, request: Request) -> Va
     return variant
 
 
-def _unmet_requirement(variant: Variant) -> str | None:
+def unmet_requirement(variant: Variant) -> str | None:
     for rule in variant.exercise.requirements:
         arguments = [variant.value(name) for name in rule.inputs]
         try:

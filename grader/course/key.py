@@ -117,6 +117,10 @@ class Folder:
         self.markers_key = self.private / "paper-key.html"
         self.papers = root / "print" / "papers.html"
         self.blank_tables = [root / "print" / "answers.xlsx", root / "print" / "answers.csv"]
+        self.follow_up = self.private / "follow-up.json"
+        self.follow_up_key = self.private / "follow-up-key.html"
+        self.follow_up_sheets = root / "print" / "follow-up.html"
+        self.follow_up_table = root / "print" / "follow-up.xlsx"
         self.pickup_page = root / "pickup.html"
         self.moodle_handouts = root / "moodle-handouts.zip"
         self.handout_worksheet = self.private / "moodle-handouts.worksheet"  # A copy of the one that zip was made for.

@@ -53,27 +53,27 @@ class Reach:
     @cached_property
     def supplied(self) -> set[str]:
         """The parts among those whose results are shown."""
-        return {name for name in self._needed if name in self.left_out and self._can_supply(name)}
+        return {name for name in self.needed if name in self.left_out and self._can_supply(name)}
 
     @cached_property
     def givens(self) -> list[str]:
         """Those that the asked parts are worked from."""
-        return [name for name in self.variant.handed_out if name in self._needed]
+        return [name for name in self.variant.handed_out if name in self.needed]
 
     @property
     def lacks_data(self) -> bool:
         """Whether the prose may speak of a table that the medium does not have."""
-        unseen = (given for name, given in self.variant.handed_out.items() if name not in self._needed)
+        unseen = (given for name, given in self.variant.handed_out.items() if name not in self.needed)
         return any(is_table(given) and is_too_long_to_show(given) for given in unseen)
 
     @cached_property
     def tables(self) -> list[Grid]:
         """The statistical tables that the asked parts are read from."""
-        worked = (name for name in self._steps if name in self._needed and name not in self.left_out)
+        worked = (name for name in self._steps if name in self.needed and name not in self.left_out)
         return list(dict.fromkeys(table.grid() for name in worked if (table := self._table(name))))
 
     @cached_property
-    def _needed(self) -> set[str]:
+    def needed(self) -> set[str]:
         asked = [part for part in self.variant.parts if part not in self.left_out]
         needed = set(asked).union(*(self._sources(self._inputs(part)) for part in asked))
         if self.medium.software:  # An answer may rest on data that its step does not read, such as a plot's shape.

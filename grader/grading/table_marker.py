@@ -127,7 +127,9 @@ class TableMarker(SheetMarker):
         raws: dict[str, Any] = dict.fromkeys(question.parts)
         problems: dict[str, Exception] = {}
         for part in question.asked:
-            if part.written and (part.variable not in typed.answers or part.variable in typed.unused):
+            is_typed = any(typed.answers.get(part.variable, {}).values())
+            was_skipped = self.medium == "screen" and part.variable in typed.answers.keys() - set(typed.unused)
+            if part.written and not is_typed and not was_skipped:
                 raws[part.name] = self._on_paper
                 continue
             try:

@@ -1,0 +1,92 @@
+"""Printing the follow-up: a sheet for each student whose homework was graded, the markers' key, and a blank table."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from markupsafe import Markup
+
+from grader import parallel
+from grader.core.tolerance import MARGIN
+from grader.course.follow_up import LABELS, Chooser, Chosen, FollowUp, read_issued, write_issued
+from grader.course.sheet import Sheet
+from grader.deliver.blank_table import write_blank_table
+from grader.deliver.paper import boxes, key_lines
+from grader.digests import digest
+from grader.errors import InputError
+from grader.files import write_pieces
+from grader.people import Student
+from grader.results.folder import GradedFolder
+from grader.templating import render, stream
+
+NOT_GRADED = "they have no graded homework"
+NOTHING_FOLLOWS = "no change to their questions can be worked out by hand"
+
+
+class FollowUpPrinting:
+    """Hold `Folder.locked` while it runs."""
+
+    def __init__(self, sheet: Sheet, graded: GradedFolder) -> None:
+        graded.finished_index(sheet.key.assignment.name)
+        self.sheet, self.graded = sheet, graded
+        self.issued = read_issued(sheet.folder.follow_up)
+        self.students = sorted(sheet.key.students, key=lambda student: student.section)
+        self.without: defaultdict[str, list[str]] = defaultdict(list)  # Students who get none, by the reason.
+        self.kept_table = False
+
+    @property
+    def printed(self) -> list[Student]:
+        return [student for student in self.students if student.id in self.issued.students]
+
+    def run(self, processes: int = 1) -> Iterator[str]:
+        """Yields each id when its sheet has been chosen."""
+        folder, chosen = self.sheet.folder, self.issued.students
+        yield from (student.id for student in self.printed)
+        waiting = [student.id for student in self.students if student.id not in chosen]
+        for student, found in parallel.each(partial(_chooser, self.sheet, self.graded), waiting, processes, chunk=8):
+            if isinstance(found, Chosen):
+                chosen[student] = found
+            else:
+                self.without[found].append(student)
+            yield student
+        if not self.printed:
+            raise InputError(f"{self.graded.root}: nobody gets a follow-up, since {' or '.join(self.without)}.")
+        write_issued(folder.follow_up, self.issued)  # First, so that no sheet exists that cannot be marked.
+        title = f"{self.sheet.key.assignment.heading}: follow-up"
+        for file, page, piece in (
+            (folder.follow_up_sheets, "papers.html", "follow_up.html"),
+            (folder.follow_up_key, "follow_up_key.html", "follow_up_answers.html"),
+        ):
+            pieces = (self._piece(piece, title, student) for student in self.printed)
+            write_pieces(file, stream(page, self.sheet.course, title=title, pieces=pieces))
+        self._write_blank_table()
+
+    def _piece(self, template: str, title: str, student: Student) -> Markup:
+        chosen = self.issued.students[student.id]
+        context = {"student": student, "code": chosen.code, "follow_up": FollowUp.of(self.sheet, student.id, chosen)}
+        tools = {"boxes": boxes, "key_lines": partial(key_lines, margin=MARGIN)}
+        return Markup(render(template, self.sheet.course, title=title, **context, **tools))
+
+    def _write_blank_table(self) -> None:
+        file = self.sheet.folder.follow_up_table
+        self.kept_table = file.exists() and digest([file.read_bytes()]) != self.issued.blank_table
+        if not self.kept_table:
+            rows = [[student.id, student.name, self.issued.students[student.id].code] for student in self.printed]
+            write_blank_table(file, rows, [(label, label) for label in LABELS])
+            self.issued.blank_table = digest([file.read_bytes()])
+            write_issued(self.sheet.folder.follow_up, self.issued)
+
+
+@contextmanager
+def _chooser(sheet: Sheet, graded: GradedFolder) -> Iterator[Callable[[str], tuple[str, Chosen | str]]]:
+    chooser = Chooser(sheet)
+
+    def choose(student: str) -> tuple[str, Chosen | str]:
+        finding = graded.finding(student)
+        if not finding or finding.status != "graded":
+            return student, NOT_GRADED
+        right = {part.variable for part in finding.parts if part.status == "correct"}
+        return student, chooser.choose(student, finding.variant, right) or NOTHING_FOLLOWS
+
+    yield choose
