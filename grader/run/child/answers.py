@@ -70,6 +70,8 @@ class Answers:
 def _is_as_issued(value: Any, issued: Any) -> bool:
     """Sorted rows, added or renamed columns, and leaving out rows that have a gap are no edit."""
     try:
+        if type(value) in (int, float, str) and value == issued:
+            return True
         if not is_table(issued):
             if not _is_numeric(issued):
                 return bool(np.all(pd.isna(value) | (value == thawed(issued))))

@@ -3,6 +3,9 @@
 import os
 import sys
 
+if sys.platform != "win32":
+    import resource
+
 MOST_OPEN_FILES = 256
 
 
@@ -10,8 +13,6 @@ def limit_resources(memory_mb: int, disk_mb: int) -> None:
     """Where the system has no such limit, the grader's own watch is the only one."""
     if sys.platform == "win32":
         return
-    import resource
-
     limits = {
         resource.RLIMIT_CORE: 0,
         resource.RLIMIT_FSIZE: disk_mb << 20,

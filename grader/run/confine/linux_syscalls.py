@@ -8,6 +8,7 @@ import errno
 import os
 import socket
 import tempfile
+from contextlib import suppress
 
 # Stands for the notebook's process id, which is not known until it has been forked.
 OWN_PID = 0x7ABCDEF1
@@ -30,6 +31,7 @@ _IGNORED = "chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utim
 _ABSENT = "clone3 openat2 copy_file_range fallocate"
 _NO_ATTRIBUTES = "listxattr llistxattr flistxattr"
 
+_BINARY_TREE = 2
 _CLONE_THREAD = 0x10000
 _FCNTL = (0, 1, 2, 3, 4, 5, 6, 7, 1030)  # Duplicates, flags and locks; not F_SETOWN, which can signal others.
 _IOCTL = (0x5401, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)  # TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIO(N)CLEX.
@@ -41,6 +43,8 @@ def program() -> bytes:
     from pyseccomp import EQ, MASKED_EQ, Arg
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    with suppress(OSError):  # It came with libseccomp 2.5.
+        rules.set_attr(seccomp.Attr.CTL_OPTIMIZE, _BINARY_TREE)  # The kernel tries a new filter on every call.
 
     def add(names: str, *conditions: Arg, action: int = seccomp.ALLOW) -> None:
         for name in names.split():
