@@ -9,15 +9,11 @@ from grader import Block, NormalTable
 Area = Block("z", "side")
 
 
-def on_side(below: float, side: str) -> float:
-    return below if side == "below" else 1 - below
-
-
 @Area.step(valid=(0, 1))
 def area(z: float, side: str) -> float:
     """The area {{ side }} $z = {{ z }}$ is {{ area }}, from a table{% if in_notebook %} or from
     `scipy.stats.norm.{{ "cdf" if side == "below" else "sf" }}({{ z }})`{% endif %}."""
-    return on_side(ndtr(z), side)
+    return float(ndtr(z) if side == "below" else 1 - ndtr(z))
 
 
 def for_table(z: float) -> float:
@@ -30,7 +26,7 @@ def in_table(z: float) -> float:
     return round(float(ndtr(for_table(z))), 4)
 
 
-area.shortcut("printed_table", lambda z, side: on_side(in_table(z), side))
+area.shortcut("printed_table", lambda z, side: in_table(z) if side == "below" else 1 - in_table(z))
 area.look_up(lambda z, side: NormalTable())
 area.slip("other_tail", lambda area: 1 - area, "This is the area on the other side. Draw the curve, and shade it.")
 

@@ -3,7 +3,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
-from scipy.special import chdtrc
 
 from exercises._claims import dealt, judged
 from exercises._groups import CATEGORIES, levels_of
@@ -28,7 +27,13 @@ def two_variables(
     return givens
 
 
-test = Exercise("chi-square", title="A chi-square test of independence", topic="Hypothesis tests", draw=two_variables)
+test = Exercise(
+    "chi-square",
+    title="A chi-square test of independence",
+    topic="Hypothesis tests",
+    draw=two_variables,
+    show_code=True,
+)
 test.require(lambda story, expected: story["real"] or expected.min(axis=None) >= 5)
 test.require(lambda story, p: story["real"] or (0.001 < p < 0.6 and abs(p - 0.05) > 0.005))
 
@@ -88,7 +93,9 @@ def p(statistic: float, df: int) -> float:
     ---
     Only large values count against $H_0$, so take the upper tail. In Python this is
     `scipy.stats.chi2.sf({{ statistic }}, {{ df }})`."""
-    return float(chdtrc(df, statistic))
+    from scipy import stats
+
+    return float(stats.chi2.sf(statistic, df))
 
 
 test.ask(test.use(Decision, p=p).reject, "At the 5% level, do you reject that the two variables are independent?")

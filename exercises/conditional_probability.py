@@ -39,7 +39,7 @@ def a_table_and_a_test(rng: Generator) -> Givens:
     }
 
 
-events = Exercise("conditional-probability", topic="Probability", draw=a_table_and_a_test)
+events = Exercise("conditional-probability", topic="Probability", draw=a_table_and_a_test, show_code=True)
 events.step("counts", lambda data: data.set_index("group").rename_axis(None), exact=True)
 events.step("total", lambda counts: counts.to_numpy().sum(), exact=True)
 events.step("in_a", lambda counts, story: counts.loc[story["row"]].sum(), exact=True)

@@ -57,7 +57,11 @@ variance.slip("means_not_subtracted", lambda mean_square: mean_square, "You left
 variance.slip("mean_not_squared", lambda mean_square, mean: mean_square - mean, "Subtract the square of the mean.")
 
 joint = Exercise(
-    "expected-value", title="Expected values and a portfolio", topic="Probability", draw=a_joint_distribution
+    "expected-value",
+    title="Expected values and a portfolio",
+    topic="Probability",
+    draw=a_joint_distribution,
+    show_code=True,
 )
 of_x, of_y = joint.use(Variable, "x", values="x", p="p"), joint.use(Variable, "y", values="y", p="p")
 joint.step("mean_xy", lambda x, y, p: (x * y) @ p)

@@ -143,6 +143,17 @@ def groups_reversed(model_refit: Any, data: Any, story: Words) -> Any:
     return model_refit(story["equation"], data.assign(**{story["dummy"]: 1 - data[story["dummy"]]}))
 
 
+@slope_0.slip
+def pooled_slope(model_refit: Any, data: Any, story: Words) -> Any:
+    """This is one slope for all the rows. Your model needs the product, which lets the groups' slopes differ."""
+    return model_refit(formula(story["y"], story["x"]), data).params[term(story["x"][0])]
+
+
+@slope_0.slip(like=pooled_slope)
+def _(model_refit: Any, data: Any, story: Words) -> Any:
+    return model_refit(formula(story["y"], story["x"], story["dummy"]), data).params[term(story["x"][0])]
+
+
 slope_1.slip("main_effect_alone", lambda slope_0: slope_0, "You read a main effect alone. Add the product's term.")
 gap.slip("main_effect_alone", lambda model_coefficients, story: model_coefficients[story["dummy"]])
 slope_1.slip("product_alone", lambda b_product: b_product, "This is the difference between the slopes, not a slope.")

@@ -32,7 +32,11 @@ def a_claim_and_a_sample(rng: Generator, n: int = 12) -> Givens:
 
 
 claim = Exercise(
-    "mean-interval", title="An interval and a test for a mean", topic="Sampling", draw=a_claim_and_a_sample
+    "mean-interval",
+    title="An interval and a test for a mean",
+    topic="Sampling",
+    draw=a_claim_and_a_sample,
+    show_code=True,
 )
 sample = claim.use(Mean, "sample", x="x")
 test = claim.use(

@@ -10,9 +10,7 @@ from exercises._samples import Givens, Words, one_of
 from grader import BinomialTable, Exercise, NormalTable
 from solutions.arrays import Vector
 
-# Each phrase, and the one that treats k itself in the other way.
-BOUNDS = {"at most": "less than", "less than": "at most", "at least": "more than", "more than": "at least"}
-COMPARISONS = {"at most": np.less_equal, "less than": np.less, "at least": np.greater_equal, "more than": np.greater}
+BOUNDS = ["at most", "less than", "at least", "more than"]
 
 
 def two_distributions(rng: Generator) -> Givens:
@@ -33,14 +31,18 @@ def two_distributions(rng: Generator) -> Givens:
     )
     n, p = int(rng.integers(8, 21)), one_of(rng, [20, 25, 30, 35, 40, 45, 55, 60, 65, 70, 75, 80]) / 100
     sides = {name: one_of(rng, ["below", "above"]) for name in ("side", "cut_side")}
-    words = story | one_of(rng, BINOMIAL) | sides | {"bound": one_of(rng, list(BOUNDS))}
+    words = story | one_of(rng, BINOMIAL) | sides | {"bound": one_of(rng, BOUNDS)}
     normal = {"mean": mean, "variance": sd**2, "value": value, "low": low, "high": high}
     k = int(np.clip(round(n * p) + rng.integers(-1, 2), 2, n - 2))
     return {"story": words, **normal, "share": rng.integers(4, 31) / 100, "n": n, "p": p, "k": k}
 
 
 chances = Exercise(
-    "normal-and-binomial", title="The normal and binomial distributions", topic="Probability", draw=two_distributions
+    "normal-and-binomial",
+    title="The normal and binomial distributions",
+    topic="Probability",
+    draw=two_distributions,
+    show_code=True,
 )
 sd = chances.step("sd", lambda variance: np.sqrt(variance))
 chances.step("z_low", lambda low, mean, sd: (low - mean) / sd)
@@ -96,7 +98,9 @@ def p_exactly(pmf: Vector, k: int) -> float:
 @chances.step(exact=True)
 def counted(n: int, k: int, story: Words) -> Vector:
     """“{{ story.bound|capitalize }} {{ k }}” means the counts from {{ counted[0] }} to {{ counted[-1] }}."""
-    return np.flatnonzero(COMPARISONS[story["bound"]](np.arange(n + 1), k))
+    if story["bound"] in ("at most", "less than"):
+        return np.arange(k + 1 if story["bound"] == "at most" else k)
+    return np.arange(k if story["bound"] == "at least" else k + 1, n + 1)
 
 
 @chances.ask(valid=(0, 1))
@@ -148,6 +152,6 @@ p_exactly.slip(
 )
 counted.slip(
     "boundary_misplaced",
-    lambda n, k, story: np.flatnonzero(COMPARISONS[BOUNDS[story["bound"]]](np.arange(n + 1), k)),
+    lambda counted, k: np.setxor1d(counted, [k]),
     "Check whether {{ k }} itself is included. For counts, $<$ and $\\le$ differ. SciPy's `cdf(k)` includes `k`.",
 )

@@ -37,7 +37,9 @@ def two_groups(rng: Generator, n: Size = None, csv: Columns | None = None, y: Na
     return givens
 
 
-shares = Exercise("proportions", title="Comparing two proportions", topic="Hypothesis tests", draw=two_groups)
+shares = Exercise(
+    "proportions", title="Comparing two proportions", topic="Hypothesis tests", draw=two_groups, show_code=True
+)
 shares.step("members", lambda data, story: np.array([data[story["x"][0]] == g for g in story["groups"]]), exact=True)
 shares.step("sizes", lambda members: members.sum(axis=1), exact=True)
 shares.step("hits", lambda members, data, story: members[:, data[story["y"]] == story["event"]].sum(axis=1), exact=True)

@@ -119,6 +119,17 @@ bp.slip("f_form", lambda auxiliary: auxiliary.fvalue, "This is the $F$ form of t
 bp.slip("main_r_squared", lambda usual_fit: usual_fit.nobs * usual_fit.rsquared, "This $R^2$ is the main model's.")
 
 
+WHITE = "This is White's test, which adds the regressors' squares and products. Use the regressors alone."
+bp.slip("whites_test", lambda white: white[0], WHITE, once=True)
+
+
+@exercise.step(exact=True)
+def white(usual_fit: Any) -> Any:
+    from statsmodels.stats.diagnostic import het_white
+
+    return het_white(usual_fit.resid, usual_fit.model.exog)
+
+
 @bp.slip
 def original_form(auxiliary: Any) -> Any:
     """This is the original form of the test, which assumes normal errors. Give $n R^2$."""
@@ -137,6 +148,7 @@ def bp_p(bp: float, regressors: int) -> Any:
 
 
 bp_p.slip("f_form", lambda auxiliary: auxiliary.f_pvalue, once=True)
+bp_p.slip("whites_test", lambda white: white[1], once=True)
 
 
 exercise.ask(

@@ -47,7 +47,13 @@ def hidden_resamples(rng: Generator) -> tuple[Vector, Any]:
     return rng.choice(np.arange(10, 400), n, replace=False) / 10, rng.integers(n, size=(rng.integers(3, 5), n))
 
 
-means = Exercise("sampling-distribution", title="How a sample mean varies", topic="Sampling", draw=a_skewed_population)
+means = Exercise(
+    "sampling-distribution",
+    title="How a sample mean varies",
+    topic="Sampling",
+    draw=a_skewed_population,
+    show_code=True,
+)
 z = means.step("z", lambda value, mu, se: (value - mu) / se)
 tail = means.use(Area, z=z, side=lambda story: story["side"])
 means.step("resampled", lambda story, sample, draws: STATISTICS[story["statistic"]](sample[draws], axis=1))

@@ -31,7 +31,9 @@ def by_every_convention(x: Vector) -> list[Vector]:
     return medians + [np.quantile(x, [0.25, 0.75], method=method) for method in methods]
 
 
-summary = Exercise("summary-statistics", title="Describing one variable", topic="Describing data", draw=skewed_sample)
+summary = Exercise(
+    "summary-statistics", title="Describing one variable", topic="Describing data", draw=skewed_sample, show_code=True
+)
 moments = summary.use(Moments, "sample", x="x", y="x")
 summary.step("ordered", lambda x: np.sort(x), exact=True)
 summary.step("pictures", boxes_and_histograms)
@@ -60,14 +62,15 @@ def median(x: Vector) -> float:
 
 
 @summary.ask()
-def quartiles(x: Vector) -> Vector:
+def quartiles(x: Vector, ordered: Vector) -> Vector:
     """The lower and the upper quartile, in this order. Books and software find them in slightly different ways,
     and each usual way is right.
     ---
     The median of the lower half is {{ quartiles[0] }}, and that of the upper half is {{ quartiles[1] }}.
     `np.percentile(x, [25, 75])` uses another rule, which is right too.
     """
-    return by_every_convention(x)[0]
+    half = len(x) // 2
+    return np.array([np.median(ordered[:half]), np.median(ordered[-half:])])
 
 
 @summary.ask(valid=(0, None))

@@ -1,5 +1,3 @@
-from typing import Any
-
 import numpy as np
 from numpy.random import Generator
 
@@ -43,13 +41,10 @@ def two_studies(
     return givens | {"second": second["data"]}
 
 
-def values_of(data: Any, story: Words, group: int) -> Any:
-    return data.loc[data[story["x"][0]] == story["groups"][group], story["y"]].to_numpy(float)
-
-
-means = Exercise("two-means", title="Comparing two means", topic="Hypothesis tests", draw=two_studies)
-means.step("first", lambda data, story: values_of(data, story, 0), exact=True)
-means.step("other", lambda data, story: values_of(data, story, 1), exact=True)
+means = Exercise("two-means", title="Comparing two means", topic="Hypothesis tests", draw=two_studies, show_code=True)
+means.step("outcome", lambda data, story: data[story["y"]].to_numpy(float), exact=True)
+means.step("first", lambda outcome, data, story: outcome[data[story["x"][0]] == story["groups"][0]], exact=True)
+means.step("other", lambda outcome, data, story: outcome[data[story["x"][0]] == story["groups"][1]], exact=True)
 means.step("pairs", lambda second: second.to_numpy(float), exact=True)  # `before`, and then `after`.
 means.step("changes", lambda pairs: pairs[:, 1] - pairs[:, 0], exact=True)
 means.use(Mean, "a", x="first", worked=False)

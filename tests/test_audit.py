@@ -5,7 +5,7 @@ import os
 import numpy as np
 import pytest
 
-from grader import Choice, Exercise, Function, Line, Pick, audit
+from grader import Choice, Exercise, Function, Line, Pick, audit, ols
 from grader.course import bank
 from tests.course import covary
 
@@ -163,3 +163,37 @@ def test_the_command_exits_with_1_on_a_fault(tmp_path):
     file = tmp_path / "exercises" / "marks.py"
     file.write_text(file.read_text().replace("{{ sd }}", "{{ spread }}"))
     assert "template_fails (seed 0)" in covary("audit", "marks", "--variants", 3, cwd=tmp_path, expect=1)
+
+
+def test_a_fault_behind_a_switch_or_in_an_extra_part():
+    def switched(rng, tiny: bool = False):
+        return {"x": rng.uniform(10, 99, 5).round(1) * (np.nan if tiny else 1)}
+
+    [fault] = audit(with_mean(switched)[0], 3)
+    assert (fault.name, fault.detail.startswith("with tiny = true")) == ("draw_fails", True)
+
+    exercise, _ = with_mean()
+    total = exercise.ask(exercise.step("total", lambda x: x.sum()), "The total.", extra=True)
+    total.route(lambda x: x.sum() * 1.02)
+    assert faults(exercise, 3) == {"wrong_answer_accepted"}
+
+
+@pytest.mark.parametrize("se", [0.0123, 0.00123])
+def test_a_small_or_printed_input_excuses_no_other_near_miss(se):
+    exercise, _ = with_mean()
+    exercise.step("se", lambda: se * 0.975, printed=3)
+    t = exercise.ask(exercise.step("t", lambda x, se: x[0] / se), "The t statistic.")
+    assert faults(exercise, 3) == set()
+    t.route(lambda x, se: x[0] / se * 0.98)
+    assert faults(exercise, 3) == {"wrong_answer_accepted"}
+
+
+def test_a_large_fit_is_still_worked_from_its_covariance():
+    def prices(rng):
+        x = rng.uniform(0, 0.5, 80)
+        return {"data": {"x": x, "y": 9 * x + rng.normal(size=80)}}
+
+    exercise = Exercise("large", draw=prices)
+    exercise.step("fit", lambda data: ols("y ~ x", data))
+    exercise.ask(exercise.step("b", lambda fit: fit.params["x"]), "The slope.", rtol=1e-5)
+    assert any("by hand, with the covariance" in fault.detail for fault in audit(exercise, 3))

@@ -11,13 +11,15 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-from grader import Data, Dataset, Exercise, Logit, Model, audit
+from grader import Data, Dataset, Exercise, Logit, Model, Moments, audit
 from grader.core.drawing import Request, draw
+from grader.core.plain import plain
 from grader.course import bank
 from grader.course.audit import _code
 from grader.course.question import Question
 from grader.course.sheet import Sheet
 from grader.errors import InputError
+from grader.results.parts import _shown
 from tests.answering import brief
 from tests.course import Course, covary
 
@@ -229,3 +231,58 @@ def test_a_printed_standard_error_gives_one_more_right_t_and_no_range(se, printe
     variant = draw(exercise, 0)
     for used, right in [(se, True), (printed, True), (not_printed, False), ((se + printed) / 2, False)]:
         assert (brief(variant, {"t": round(0.0437 / used, 4)})["t"] == CORRECT) == right
+
+
+def test_multiple_regression_names_the_slips_of_a_student_with_statsmodels():
+    variant = draw(bank.load("multiple-regression"), 0)
+    data, story = variant.value("data"), variant.value("story")
+    y, x = data[story["y"]], data[story["x"]]
+    fit = sm.OLS(y, sm.add_constant(x)).fit()
+    alone = {name: np.polyfit(x[name], y, 1)[0] for name in x}
+    for slip, part, answer in [
+        ("no_constant", "coefficients", sm.OLS(y, x).fit().params),
+        ("separate_regressions", "coefficients", {"const": fit.params["const"]} | alone),
+        ("robust_for_usual", "standard_errors", fit.HC1_se),
+        ("adjusted_for_plain", "r_squared", fit.rsquared_adj),
+        ("one_unit", "difference", fit.params[story["focus"]]),
+        ("intercept_left_out", "prediction", sum(fit.params[name] * at for name, at in story["case"].items())),
+    ]:
+        assert brief(variant, {part: answer})[part][2] == slip
+
+
+def test_whites_test_and_a_pooled_slope_are_named():
+    variant = draw(bank.load("robust-errors"), 0)
+    data, story = variant.value("data"), variant.value("story")
+    x = sm.add_constant(data[story["x"]])
+    statistic, p, *_ = sm.stats.het_white(sm.OLS(data[story["y"]], x).fit().resid, x)
+    found = brief(variant, {"bp": statistic, "bp_p": p})
+    assert (found["bp"][2], found["bp_p"][0]) == ("whites_test", "carried")
+
+    variant = draw(bank.load("interactions"), 0)
+    data, story = variant.value("data"), variant.value("story")
+    pooled = sm.OLS(data[story["y"]], sm.add_constant(data[story["x"]])).fit().params.iloc[1]
+    assert brief(variant, {"slope_0": pooled})["slope_0"][2] == "pooled_slope"
+
+
+def test_a_role_in_blanks_keeps_its_rows_and_others_do_not():
+    csv = {"y": [np.nan, *Y[1:]], "x": [A[0], np.nan, *A[2:]]}
+    data = Data(blanks=["y"]).draw(np.random.default_rng(0), "all", csv, y="y", x="x")["data"]
+    assert (len(data), data["y"].isna().sum(), data["x"].isna().sum()) == (59, 1, 0)
+
+
+def test_derived_code_and_whole_numbers_read_as_a_person_writes_them():
+    exercise = Exercise("tidy", draw=lambda rng: {"story": {"drop": -29.0}, "data": {"x": A}}, show_code=True)
+    exercise.step("highest", lambda x: x.max())
+    exercise.ask(exercise.use(Moments, x="x", y="x").sd_x, "The spread.", name="sd")
+    exercise.ask(exercise.step("net", lambda highest, story: highest - story["drop"]), "Less {{ story.drop|string }}.")
+    question = Question(draw(exercise, 0))
+    assert question.parts["net"].prompt == "Less -29."
+    assert [code for _, code, _ in question.coded_steps()] == [
+        "x = q1_data['x'].to_numpy()\nx_bar = np.mean(x)\nq1_sd = np.sqrt(((x - x_bar) ** 2).sum() / (len(x) - 1))",
+        "highest = x.max()\nq1_net = highest + 29",
+    ]
+
+
+def test_a_table_is_echoed_with_only_the_labels_that_it_was_given():
+    assert _shown(plain(np.array([[1, 2], [3, 4]]))) == "[[1, 2], [3, 4]]"
+    assert _shown(plain(pd.DataFrame({"a": [1], "b": [2]}))) == "{0: {a: 1, b: 2}}"

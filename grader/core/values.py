@@ -103,6 +103,11 @@ def rounded(numbers: Any, places: Any) -> Any:
     return np.rint(numbers * scale) / scale
 
 
+def without_point(value: Any) -> Any:
+    """A whole float as an int, which prints as 310 and not as 310.0. Anything else as it is."""
+    return int(value) if isinstance(value, float) and abs(value) < 1e15 and value % 1 == 0 else value
+
+
 def as_printed(numbers: Any, places: int) -> Any:
     """As statsmodels' `summary()` prints them: to `places` decimals, or as many figures if very large or small."""
     texts = (f"{n:.{places}{'f' if 1e-4 <= abs(n) < 1e4 else 'g'}}" for n in np.ravel(numbers))

@@ -10,6 +10,7 @@ import numpy as np
 from grader.core.audit.checks import Fault, faults_in
 from grader.core.audit.trials import Finding
 from grader.core.exercise import Exercise
+from grader.core.kinds.function import Function
 from grader.core.kinds.plot import Plot
 from grader.core.marking import mark_question
 from grader.core.plain import plain
@@ -58,8 +59,9 @@ def _code(question: Question) -> Iterator[Finding]:
     variant = question.variant
     names: dict[str, Any] = {f"{question.name}_{name}": fresh(variant.value(name)) for name in variant.handed_out}
     names |= {"np": np, "pd": pd}
+    functions = [part.solution for part in question.parts.values() if isinstance(part.kind, Function)]
     try:
-        exec("\n".join(question.code.values()), names)
+        exec("\n".join([*functions, *question.code.values()]), names)
     except Exception as error:
         yield "solution_code_fails", "", f"{type(error).__name__}: {error}"
         return

@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 
 from grader.core.rule import Origin, Passage
-from grader.core.values import fresh
+from grader.core.values import fresh, without_point
 from grader.core.variant import Variant
 from grader.course.figures import figure, scatter
 from grader.course.medium import NOTEBOOK, Medium
@@ -47,6 +47,7 @@ def _environment() -> jinja2.Environment:
         comment_end_string="##}",
     )
     environment.filters.update(n=number, b=bracketed, signed=signed, terms=terms, text=as_text, code=as_code)
+    environment.filters["string"] = lambda value: str(without_point(value))  # Every digit, where `n` would round.
     environment.globals.update(table=table, about=about, scatter=scatter, figure=figure, zip=zip, abs=abs, len=len)
     return environment
 

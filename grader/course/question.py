@@ -123,15 +123,15 @@ class Question:
 
     def coded_steps(self) -> Iterator[tuple["Part | None", str, str]]:
         """The same with code before the working. A step that has only code lends it to the next that has some."""
-        waiting: list[str] = []
+        waiting = list(self.code)
         for name in self.prose.worked_steps():
             if not self.medium.code and isinstance(self.variant.parts.get(name), Function):
                 continue
             working = self.prose.working(name)
-            waiting += [self.code[name]] if name in self.code else []
             if working or name in self.parts:
-                yield self.parts.get(name), "\n".join(waiting) if name in self.code else "", working
-                waiting = [] if name in self.code else waiting
+                count = waiting.index(name) + 1 if name in waiting else 0
+                yield self.parts.get(name), "\n".join(self.code[each] for each in waiting[:count]), working
+                del waiting[:count]
 
 
 def _roman(number: int) -> str:

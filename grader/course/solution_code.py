@@ -6,19 +6,25 @@ A student has no `story`, so whatever depends on it alone is written out: `b[sto
 import ast
 import builtins
 import inspect
+from collections import Counter
 from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
+from grader.core.exercise import Exercise
 from grader.core.givens import STORY, TABLE
+from grader.core.kinds.function import Function
 from grader.core.kinds.numeric import Numeric
+from grader.core.values import numbers_in
 from grader.core.variant import Variant
 from grader.course.syntax import definition_of, names_in
+from grader.course.tidy_code import name_in_scipy_stats, tidied
 
 OUR_PACKAGES = ("exercises", "solutions", "grader")  # Students cannot import these.
 IN_EVERY_NOTEBOOK = ("import numpy as np", "import pandas as pd")
+LONGEST_FOLDED = 45  # Characters.
 RESERVED = {*dir(builtins), "np", "pd", "sm", "smf", "stats"}
 
 
@@ -30,17 +36,35 @@ class SolutionCode:
         self.steps: dict[str, str] = {}
         self._written_out = {name: variant.inputs[name] for name in (STORY, "places") if name in variant.inputs}
         self._variables = {name: prefix + name for name in variant.handed_out}
+        self._columns: dict[str, str] = {}
         self._said = set(IN_EVERY_NOTEBOOK)
-        ancestors = variant.exercise.main_ancestors
+        steps = variant.exercise.steps
         numbers = [name for name, kind in variant.parts.items() if isinstance(kind, Numeric)]
-        for name in filter(set(numbers).union(*map(ancestors.__getitem__, numbers)).__contains__, ancestors):
+        order = _where_needed(variant.exercise, numbers)
+        self._readers = Counter(source for name in order for source in steps[name].rule.inputs)
+        for name in order:
+            if isinstance(variant.parts.get(name), Function):
+                self._variables[name] = prefix + name  # The solution shows it as that part's answer.
+                continue
             if name not in numbers and self._is_written_out(name):
                 self._written_out[name] = variant.value(name)
                 continue
             plain = name.partition("_")[2] if name.startswith("#") else name
             self._variables[name] = prefix + name if name in numbers else self._unused(plain)
-            with variant.exercise.steps[name].rule.blamed(), variant.exercise.at_home:
+            with steps[name].rule.blamed(), variant.exercise.at_home:
                 self.steps[name] = self._code(name)
+            if name not in numbers:
+                self._fold(name)
+
+    def _fold(self, name: str) -> None:
+        """A block works in smaller steps than a person does, so a short one that is read once gets no line."""
+        step, (*before, last) = self.variant.exercise.steps[name], self.steps[name].splitlines()
+        expression = last.partition(" = ")[2]
+        is_number = numbers_in(self.variant.value(name)) is not None
+        is_minor = step.from_block and is_number and self._readers[name] == 1 and len(expression) <= LONGEST_FOLDED
+        if not before and not step.working and (is_minor or expression.isidentifier()):
+            self._variables[name] = f"({expression})" if is_minor else expression
+            del self.steps[name]
 
     def _is_written_out(self, name: str) -> bool:
         """A choice, or a piece of the specification, such as a formula. A number that takes working is neither."""
@@ -51,8 +75,12 @@ class SolutionCode:
         return self._written_out.keys() >= set(step.rule.inputs) and _literal(value) is not None and not is_worked
 
     def _unused(self, name: str) -> str:
-        taken = RESERVED | set(self._variables.values())
+        taken = RESERVED | self._taken
         return next(each for each in (name, *(f"{name}_{n}" for n in range(2, len(taken) + 2))) if each not in taken)
+
+    @property
+    def _taken(self) -> set[str]:
+        return {*self._variables.values(), *self._columns.values()}
 
     def _code(self, name: str) -> str:
         rule, target = self.variant.exercise.steps[name].rule, self._variables[name]
@@ -66,9 +94,14 @@ class SolutionCode:
         constants = {each: value for each, value in outer.items() if each not in {*bound, *inputs}}
         body = _WritingOut(constants | fixed, set(fixed)).visit(body)
         read = names_in(body)[0]
-        lines = self._needs(read - inputs.keys(), outer)
-        given = {each: self._reading(inputs[each]) for each in inputs if each in read or each in changed}
-        own = {each: self._unused(each) for each in {*changed, *(bound & set(self._variables.values()))}}
+        usual = {each: found for each in read - inputs.keys() if (found := name_in_scipy_stats(outer.get(each)))}
+        lines = self._once("from scipy import stats") if usual else []
+        lines += self._needs(read - inputs.keys() - usual.keys(), outer)
+        used = [each for each in inputs if each in read or each in changed]
+        lines += [line for each in used for line in self._column(inputs[each])]
+        given = {each: self._reading(inputs[each]) for each in used}
+        given |= {each: f"stats.{found}" for each, found in usual.items()}
+        own = {each: self._unused(each) for each in {*changed, *(bound & self._taken)}}
         for each in changed:
             lines.append(f"{own[each]} = {given[each]}" + ".copy()" * hasattr(self.variant.value(inputs[each]), "copy"))
         statements = _Renaming(given | own).visit(body).body
@@ -81,16 +114,21 @@ class SolutionCode:
             lines += (
                 self._once(ast.unparse(each)) if isinstance(each, (ast.Import, ast.ImportFrom)) else [ast.unparse(each)]
             )
-        return "\n".join([*lines, f"{target} = {ast.unparse(statements[-1].value)}"])
+        return "\n".join([*lines, f"{target} = {tidied(statements[-1].value)}"])
 
     def _reading(self, name: str) -> str:
         """The expression for an input."""
-        if name in self._variables:
-            return self._variables[name]
         if name in self._written_out:
             return _spelt_out(name, self._written_out[name])
+        return self._variables.get(name) or self._columns[name]
+
+    def _column(self, name: str) -> list[str]:
+        """The line that takes an input out of the table, if it is a column that is read for the first time."""
+        if name in self._variables or name in self._written_out:
+            return []
+        variable = self._columns.setdefault(name, self._unused(name))
         as_array = isinstance(self.variant.value(name), np.ndarray)  # Whose `std`, for one, is not that of a Series.
-        return f"{self.prefix}{TABLE}[{name!r}]" + (".to_numpy()" if as_array else ".array")
+        return self._once(f"{variable} = {self.prefix}{TABLE}[{name!r}]" + (".to_numpy()" if as_array else ".array"))
 
     def _needs(self, names: set[str], outer: dict[str, Any]) -> list[str]:
         """The imports, constants and helpers that these names stand for."""
@@ -116,6 +154,14 @@ class SolutionCode:
         new = [] if line in self._said else [line]
         self._said.add(line)
         return new
+
+
+def _where_needed(exercise: Exercise, parts: list[str]) -> list[str]:
+    """The steps that lead to these parts. One that has no text comes just before the first that needs it."""
+    ancestors = exercise.main_ancestors
+    needed = [name for name in ancestors if any(name == part or name in ancestors[part] for part in parts)]
+    shown = [name for name in needed if name in parts or exercise.steps[name].working]
+    return list(dict.fromkeys(name for last in shown for name in needed if name == last or name in ancestors[last]))
 
 
 def _outer_names(function: Callable[..., Any]) -> dict[str, Any]:

@@ -37,6 +37,8 @@ def part_result(question: str, part: Part, verdict: Verdict, raw: Any, possible:
 def _shown(raw: Any) -> str:
     if grid_in(raw):
         rows = [{"labels": raw["columns"], "values": cells} for cells in raw["cells"][:MOST_SHOWN]]
+        if all(raw[axis] == [[str(place)] for place in range(len(raw[axis]))] for axis in ("labels", "columns")):
+            return _shown(raw["cells"])  # An array, or a list of lists, to which the student gave no labels.
         return _shown({"labels": raw["labels"], "values": rows})
     if isinstance(raw, dict) and all(isinstance(raw.get(key), list) for key in ("labels", "values")):
         labels = (" ".join(map(str, label)) if isinstance(label, list) else label for label in raw["labels"])

@@ -12,13 +12,13 @@ from grader.core.look_up import CriticalTable
 TTest = Block("estimate", "se", "df", null=0, level=0.05)
 
 
-def _upper_tail(t: float, df: float) -> Any:
+def t_sf(t: float, df: float) -> Any:
     from scipy import special  # Slow to import, and most exercises have no test.
 
     return special.stdtr(df, -t)
 
 
-def _with_upper_tail(tail: float, df: float) -> Any:
+def t_isf(tail: float, df: float) -> Any:
     from scipy import special
 
     return -special.stdtrit(df, tail)
@@ -33,7 +33,7 @@ def t(estimate: float, null: float, se: float) -> float:
 
 degrees = TTest.step("degrees", lambda df: df, exact=True)
 tails = TTest.step("tails", lambda: 2, exact=True)
-tail = TTest.step("tail", lambda t, degrees: _upper_tail(abs(t), degrees))
+tail = TTest.step("tail", lambda t, degrees: t_sf(abs(t), degrees))
 
 
 @TTest.step(kind=PValue())
@@ -43,8 +43,8 @@ def p(tail: float, tails: int) -> float:
     return tails * tail
 
 
-critical = TTest.step("critical", lambda level, tails, degrees: _with_upper_tail(level / tails, degrees))
-critical.shortcut("printed_table", lambda level, tails, degrees: round(_with_upper_tail(level / tails, degrees), 3))
+critical = TTest.step("critical", lambda level, tails, degrees: t_isf(level / tails, degrees))
+critical.shortcut("printed_table", lambda level, tails, degrees: round(t_isf(level / tails, degrees), 3))
 critical.look_up(lambda level, tails, degrees: CriticalTable("t", degrees, level / tails))
 TTest.step("margin", lambda critical, se: critical * se)
 
@@ -57,8 +57,8 @@ def interval(estimate: float, margin: float) -> Any:
 
 
 # The short formula and a printed table are each a shortcut, and a student may well take both.
-critical.shortcut("short_formula", lambda level, tails, degrees: round(_with_upper_tail(level / tails, degrees), 3))
-critical.shortcut("short_formula", lambda level, tails, degrees: _with_upper_tail(level / tails, degrees))
+critical.shortcut("short_formula", lambda level, tails, degrees: round(t_isf(level / tails, degrees), 3))
+critical.shortcut("short_formula", lambda level, tails, degrees: t_isf(level / tails, degrees))
 
 reject = TTest.use(Decision, "", p=p, level="level", worked=False).reject
 reject.look_up(lambda t, level, tails, degrees: CriticalTable("t", degrees, level / tails, abs(t)))
@@ -71,8 +71,8 @@ t.slip(
 )
 t.slip("t_upside_down", lambda t: 1 / t, "Your ratio is upside down. The standard error is the denominator of $t$.")
 degrees.slip("normal_for_t", lambda: np.inf, "You used the normal distribution. With an estimated variance, use $t$.")
-critical.slip("normal_for_t", lambda level, tails: _with_upper_tail(level / tails, np.inf))
-critical.slip("normal_for_t", lambda level, tails: round(_with_upper_tail(level / tails, np.inf), 3))  # As in 1.645.
+critical.slip("normal_for_t", lambda level, tails: t_isf(level / tails, np.inf))
+critical.slip("normal_for_t", lambda level, tails: round(t_isf(level / tails, np.inf), 3))  # As in 1.645.
 tails.slip("one_tail", lambda: 1, "You used one tail of the distribution. Here both sides of the null value count.")
 
 p.slip("cdf_for_p", lambda tail: 1 - tail, "This is the area below $t$. A $p$-value is the area in the two tails.")

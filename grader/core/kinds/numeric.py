@@ -15,7 +15,7 @@ from grader.core.tolerance import (
     Closeness,
     figures_of,
 )
-from grader.core.values import FIGURES, counts_in, numbers_in, places_for, rounded, with_numbers
+from grader.core.values import FIGURES, counts_in, numbers_in, places_for, rounded, with_numbers, without_point
 
 FAR = 2  # A factor.
 TELLING_FIGURES = 4
@@ -63,8 +63,7 @@ class Numeric(Ranged[N]):
         if not self.is_usable(exact):
             raise ValueError("its value is not finite")
         short = [float(f"{number:.15g}") + 0.0 for number in rounded(exact, self.places(form, exact))]
-        whole = all(abs(number) < 1e15 and number % 1 == 0 for number in short)
-        return [None if number != number else int(number) if whole else number for number in short]
+        return [None if number != number else without_point(number) for number in short]
 
     def is_far_off(self, form: N, answer: Any, band: Band) -> bool:
         """A quick way to dismiss most values that a single number is tried against."""
