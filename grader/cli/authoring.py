@@ -1,9 +1,6 @@
 """Commands for looking at exercises and writing them."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
 import click
@@ -71,13 +68,11 @@ def preview(exercises: tuple[str, ...], seed: int, classic: bool, out: Path | No
 @jobs_option
 def audit(exercises: tuple[str, ...], variants: int, seed: int, course: Path, jobs: int | None) -> None:
     """Prove exercises on simulated students. With no name, every exercise. Exits with 1 on a fault."""
-    from grader import parallel
+    from grader.course.audit import audits
 
-    names = list(exercises or bank.catalogue(course))
-    for name in names:
-        bank.load(name, course)
+    names = list(dict.fromkeys(exercises or bank.catalogue(course)))
     faulty = 0
-    for name, faults in parallel.each(partial(_auditor, variants, seed, course), names, jobs or parallel.cores()):
+    for name, faults in audits(names, range(seed, seed + variants), course, jobs):
         click.echo(f"{name}: {count(len(faults), 'fault') if faults else 'ok'}")
         click.echo("".join(f"  {fault}\n" for fault in faults), nl=False)
         faulty += bool(faults)
@@ -85,13 +80,6 @@ def audit(exercises: tuple[str, ...], variants: int, seed: int, course: Path, jo
     if faulty:
         click.echo("See a variant with `covary preview EXERCISE --seed N`.")
         raise SystemExit(1)
-
-
-@contextmanager
-def _auditor(variants: int, seed: int, course: Path) -> Iterator[Callable[[str], tuple[str, list[str]]]]:
-    from grader.course.audit import audit
-
-    yield lambda name: (name, [str(f) for f in audit(name, variants, course=course, first_seed=seed)])
 
 
 @click.command()

@@ -1,13 +1,17 @@
 """The audit of a course's exercise: the core's simulated students, and a look at every text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from grader.core.audit.checks import Fault, faults_in
+from grader import parallel
+from grader.core.audit.checks import Fault, Survey, faults_in, survey
 from grader.core.audit.trials import Finding
 from grader.core.exercise import Exercise
 from grader.core.kinds.function import Function
@@ -23,6 +27,7 @@ from grader.course.question import Question
 from grader.errors import InputError
 from grader.templating import markdown
 
+SEEDS_AT_A_TIME = 10
 VARIANTS_WITH_FIGURES = 3  # Drawing costs more than all else in a variant.
 
 
@@ -32,8 +37,31 @@ def audit(
     """The faults found, each once, with the first seed that shows it. A sound exercise gives []."""
     if isinstance(exercise, str):
         exercise = bank.load(exercise, Path(course) if course else None)
+    seeds = range(first_seed, first_seed + variants)
+    return faults_in(exercise, [survey_of(exercise, seeds, seeds)])
+
+
+def audits(names: list[str], seeds: range, course: Path, jobs: int | None) -> Iterator[tuple[str, list[Fault]]]:
+    """Each exercise's faults as it is finished. Its seeds are shared out, so that one exercise uses every core too."""
+    exercises = {name: bank.load(name, course) for name in names}
+    runs = [seeds[start : start + SEEDS_AT_A_TIME] for start in range(0, len(seeds), SEEDS_AT_A_TIME)]
+    done: dict[str, dict[range, Survey]] = {name: {} for name in names}
+    work = list(product(names, runs))
+    for name, run, found in parallel.each(partial(_surveyor, seeds, course), work, jobs or parallel.cores()):
+        done[name][run] = found
+        if len(done[name]) == len(runs):
+            yield name, faults_in(exercises[name], map(done.pop(name).__getitem__, runs))
+
+
+@contextmanager
+def _surveyor(seeds: range, course: Path) -> Iterator[Callable[[tuple[str, range]], tuple[str, range, Survey]]]:
+    yield lambda work: (*work, survey_of(bank.load(work[0], course), work[1], seeds))
+
+
+def survey_of(exercise: Exercise, seeds: range, among: range) -> Survey:
+    """Some of an audit's seeds. The first of them all have their figures drawn, and the last bring the classic."""
     exercise.check()
-    with_figures = iter(range(VARIANTS_WITH_FIGURES))
+    with_figures = iter(range(VARIANTS_WITH_FIGURES if seeds.start == among.start else 0))
 
     def texts(variant: Variant) -> Iterator[Finding]:
         figures = next(with_figures, None) is not None
@@ -41,7 +69,7 @@ def audit(
         yield from _model_figures(variant) if figures else ()
         yield from _code(Question(variant)) if variant.exercise.show_code else ()
 
-    return faults_in(exercise, range(first_seed, first_seed + variants), texts)
+    return survey(exercise, seeds, seeds.stop == among.stop, texts)
 
 
 def _model_figures(variant: Variant) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ import inspect
 import math
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, get_args
@@ -33,32 +33,57 @@ class Fault:
         return f"{self.name}{'' if self.seed is None else f' (seed {self.seed})'}: {self.detail}"
 
 
-def faults_in(exercise: Exercise, seeds: range, also: Callable[[Variant], Iterator[Finding]]) -> list[Fault]:
+@dataclass
+class Survey:
+    """What a run of seeds showed. Runs can be surveyed apart, in several processes."""
+
+    faults: dict[tuple[str, str], Fault] = field(default_factory=dict)  # By name and place.
+    tallies: dict[str, "_Tally"] = field(default_factory=dict)  # For each setting of the exercise, by its label.
+    named: set[str] = field(default_factory=set)  # The slips that the marker recognised.
+    failed_draw: Fault | None = None
+
+
+def survey(exercise: Exercise, seeds: range, classic: bool, also: Callable[[Variant], Iterator[Finding]]) -> Survey:
     """`also` is one more trial of each variant."""
-    tallies: dict[str, _Tally] = defaultdict(_Tally)
-    named: set[str] = set()
-    faults: dict[tuple[str, str], Fault] = {}
-    for seed, request, label in _requests(exercise, seeds):
-        tally = tallies[label] if request.parts is None and not request.classic else _Tally()
+    found = Survey()
+    for seed, request, label in _requests(exercise, seeds, classic):
+        whole = request.parts is None and not request.classic
+        tally = found.tallies.setdefault(label, _Tally()) if whole else _Tally()
         try:
             variant = draw(exercise, seed or 0, request, tally.redraws)
         except InputError as error:
-            return [Fault("draw_fails", f"{label}{error}", seed), *tallies[""].redraw_faults()]
-        findings = try_variant(variant, random.Random(seed or 0), named, request)
+            found.failed_draw = Fault("draw_fails", f"{label}{error}", seed)
+            break
+        findings = try_variant(variant, random.Random(seed or 0), found.named, request)
         for name, place, detail in chain(findings, also(variant)):
-            faults.setdefault((name, place), Fault(name, f"{label}{detail}", seed))
+            found.faults.setdefault((name, place), Fault(name, f"{label}{detail}", seed))
         tally.add(variant)
+    return found
+
+
+def faults_in(exercise: Exercise, surveys: Iterable[Survey]) -> list[Fault]:
+    """`surveys` come in the order of their seeds."""
+    faults: dict[tuple[str, str], Fault] = {}
+    tallies: dict[str, _Tally] = defaultdict(_Tally)
+    unseen = set(exercise.own_slips)
+    for each in surveys:
+        for label, tally in each.tallies.items():
+            tallies[label].absorb(tally)
+        if each.failed_draw:
+            return [each.failed_draw, *tallies[""].redraw_faults()]
+        faults |= {key: fault for key, fault in each.faults.items() if key not in faults}
+        unseen -= each.named
     overall = [
         Fault(fault.name, label + fault.detail)
         for label, tally in tallies.items()
         for fault in chain(tally.redraw_faults(), tally.faults())
     ]
-    unseen = sorted(set(exercise.own_slips) - named) if len(seeds) >= 20 else []
-    overall += [Fault("slip_never_shows", f"{slip} changed no answer in any variant") for slip in unseen]
+    if tallies[""].count >= 20:
+        overall += [Fault("slip_never_shows", f"{slip} changed no answer in any variant") for slip in sorted(unseen)]
     return [*faults.values(), *overall]
 
 
-def _requests(exercise: Exercise, seeds: range) -> Iterator[tuple[int | None, Request, str]]:
+def _requests(exercise: Exercise, seeds: range, classic: bool) -> Iterator[tuple[int | None, Request, str]]:
     """Every seed with every part, every fifth also with only some parts and in each other setting, and the classic."""
     settings = list(_other_settings(exercise))
     for seed in seeds:
@@ -69,7 +94,7 @@ def _requests(exercise: Exercise, seeds: range) -> Iterator[tuple[int | None, Re
             chance = random.Random(seed)
             parts = chance.sample(list(exercise.parts), chance.randrange(1, len(exercise.parts)))
             yield seed, Request(parts=parts), f"asking only {', '.join(parts)}: "
-    if exercise.classic:
+    if classic and exercise.classic:
         yield None, Request(classic=True, extras=True), "classic: "
 
 
@@ -85,6 +110,10 @@ def _other_settings(exercise: Exercise) -> Iterator[tuple[Request, str]]:
                 yield Request(options={name: value}, extras=True), f"with {name} = {str(value).lower()}: "
 
 
+def _sums() -> dict[str, float]:
+    return defaultdict(float)
+
+
 @dataclass
 class _Tally:
     """What only shows over many variants."""
@@ -94,8 +123,8 @@ class _Tally:
     whole: int = 0
     redraws: Counter[str] = field(default_factory=Counter)
     distinct: set[bytes] = field(default_factory=set)
-    hits: dict[str, dict[str, float]] = field(default_factory=lambda: defaultdict(lambda: defaultdict(float)))
-    chance: dict[str, float] = field(default_factory=lambda: defaultdict(float))
+    hits: dict[str, dict[str, float]] = field(default_factory=lambda: defaultdict(_sums))
+    chance: dict[str, float] = field(default_factory=_sums)
 
     def add(self, variant: Variant) -> None:
         """Notes, for each choice, which ways of guessing would have been right."""
@@ -115,6 +144,15 @@ class _Tally:
                 texts = kind.texts(variant.value(part), form)
                 for rule, rate in hit_rates(texts, ord(answers[part]) - ord("A")).items():
                     self.hits[part][rule] += rate
+
+    def absorb(self, other: "_Tally") -> None:
+        self.count, self.real, self.whole = self.count + other.count, self.real + other.real, self.whole + other.whole
+        self.redraws += other.redraws
+        self.distinct |= other.distinct
+        for part, hits in other.hits.items():
+            self.chance[part] += other.chance[part]
+            for guess, times in hits.items():
+                self.hits[part][guess] += times
 
     def redraw_faults(self) -> Iterator[Fault]:
         if self.redraws.total() > (MOST_DRAWS_PER_VARIANT - 1) * (self.count + 5):
