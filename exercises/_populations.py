@@ -2,8 +2,12 @@
 
 from typing import NamedTuple
 
-from exercises._samples import Span, Words
+import numpy as np
+from numpy.random import Generator
+
+from exercises._samples import Span, Words, measured, noise
 from grader import Option
+from solutions.arrays import Vector
 
 
 class Population(NamedTuple):
@@ -19,6 +23,17 @@ class Population(NamedTuple):
     @property
     def words(self) -> Words:
         return {"who": self.who, "x": self.x, "y": self.y}
+
+    def columns(self, rng: Generator) -> list[Vector]:
+        """Every member's y, for each level of x."""
+        sizes, scale, columns = rng.permutation([3, 4, 5, 6, int(rng.integers(3, 7))]), 10**self.places, []
+        first, rise = round(scale * rng.uniform(*self.first)), round(scale * rng.uniform(*self.rise))
+        for index, size in enumerate(sizes):
+            errors = noise(rng, scale * self.noise, size)
+            misses = measured(errors - errors.mean(), 0)
+            misses[-1] -= misses.sum()  # So that the column's mean is exactly on the line.
+            columns.append(measured((first + index * rise + np.sort(misses)) / scale, self.places))
+        return columns
 
 
 POPULATIONS = [

@@ -1,8 +1,9 @@
 import numpy as np
 from numpy.random import Generator
 
+from exercises._population_line import PopulationLine
 from exercises._populations import LINEAR_MODELS, MODELS, POPULATIONS, STRAIGHT_IN_X
-from exercises._samples import Givens, Words, measured, named, noise, one_of, some_of
+from exercises._samples import Givens, Words, named, one_of, some_of
 from grader import Exercise, Line, Option, Select
 from solutions import panel, regression
 from solutions.arrays import Vector
@@ -29,17 +30,11 @@ def whole_population(rng: Generator) -> Givens:
 
     {{ table({"$x$": sample_x, "$y$": sample_y}) }}
     """
-    story, sizes, columns = one_of(rng, POPULATIONS), rng.permutation([3, 4, 5, 6, int(rng.integers(3, 7))]), []
-    scale = 10**story.places
-    first, rise = round(scale * rng.uniform(*story.first)), round(scale * rng.uniform(*story.rise))
-    for index, size in enumerate(sizes):
-        errors = noise(rng, scale * story.noise, size)
-        misses = measured(errors - errors.mean(), 0)
-        misses[-1] -= misses.sum()  # So that the column's mean is exactly on the line.
-        columns.append(measured((first + index * rise + np.sort(misses)) / scale, story.places))
+    story = one_of(rng, POPULATIONS)
+    columns = story.columns(rng)
     return {
         "story": story.words | {"models": some_of(rng, MODELS, 6)},
-        "data": {"x": np.repeat(story.levels, sizes), "y": np.concatenate(columns)},
+        "data": {"x": np.repeat(story.levels, list(map(len, columns))), "y": np.concatenate(columns)},
         "sample_x": story.levels,
         "sample_y": [rng.choice(column) for column in columns],
     }
@@ -53,45 +48,17 @@ population = Exercise(
     classic=CLASSIC,
 )
 population.step("columns", lambda x, y, sample_x: {f"$x = {level}$": y[x == level] for level in sample_x})
-population.step("alpha", lambda beta, conditional_means, sample_x: conditional_means[0] - beta * sample_x[0])
 population.require(lambda a, b, alpha, beta: abs(b / beta - 1) > 0.02 and abs(a / alpha - 1) > 0.01)
 population.require(lambda disturbances: abs(disturbances.sum()) > 0.05)
 
 
-@population.ask()
-def conditional_means(x: Vector, y: Vector) -> Vector:
-    r"""The population's conditional mean $E(y \mid x)$ at each of the five values of $x$, from lowest $x$ to highest.
-    ---
-    {% set own = y[x == x[0]] %}Average each column. For the first,
-    $E(y \mid x = {{ x[0] }}) = ({{ own|terms }}) / {{ len(own) }} = {{ conditional_means[0] }}$.
-    """
-    return panel.group_means(y, x)
-
-
-@population.ask()
-def overall_mean(conditional_means: Vector, x: Vector) -> float:
-    r"""The population's unconditional mean $E(y)$.
-    ---
-    Every member counts once, whatever its $x$: $E(y) = {{ y.sum() }} / {{ len(y) }} \approx {{ overall_mean }}$.
-    This is also the mean of the conditional means, if each is weighted by the size of its column.
-    """
-    return float(conditional_means[panel.positions(x)].mean())
-
-
-@population.ask()
-def beta(conditional_means: Vector, sample_x: Vector) -> float:
-    r"""The slope $\beta$ of the population regression function.
-    ---
-    Any two conditional means give it:
-    $\beta = ({{ conditional_means[1] }} - {{ conditional_means[0] }}) / ({{ sample_x[1] }} - {{ sample_x[0] }})
-    = {{ beta }}$. The intercept is then
-    $\alpha = {{ conditional_means[0] }} - {{ beta|b }} \times {{ sample_x[0] }} = {{ alpha }}$.
-    """
-    return regression.fit(sample_x, conditional_means).b
-
-
-beta.route(lambda conditional_means, sample_x: regression.fit(sample_x[:2], conditional_means[:2]).b)
-beta.route(lambda conditional_means, sample_x: regression.fit(sample_x[::4], conditional_means[::4]).b)
+whole = population.use(PopulationLine, "", x="x", y="y", levels="sample_x", as_own=True)
+population.ask(
+    whole.conditional_means,
+    r"The population's conditional mean $E(y \mid x)$ at each of the five values of $x$, from lowest $x$ to highest.",
+)
+population.ask(whole.overall_mean, "The population's unconditional mean $E(y)$.")
+population.ask(whole.beta, r"The slope $\beta$ of the population regression function.")
 
 line = population.use(Line, x="sample_x", y="sample_y")
 line.reword("fitted_minus_observed", name="line_minus_observed")
@@ -177,14 +144,10 @@ slope_range.slip(
     "You took the same end of every column. A steep line needs low points on one side, and high on the other.",
 )
 mean_slope.slip("one_sample_for_all", lambda b: b, "This is the slope of one sample. Others miss in other directions.")
-conditional_means.slip("columns_not_divided", lambda x, y: panel.group_sums(y, x), "These are the columns' totals.")
-overall_mean.slip(
-    "columns_counted_equally",
-    lambda conditional_means: conditional_means.mean(),
-    "You averaged the five conditional means. The columns differ in size, so they do not count equally.",
+whole.overall_mean.slip(
+    "sample_for_population", lambda sample_y: sample_y.mean(), "Use the population here, not the sample."
 )
-overall_mean.slip("sample_for_population", lambda sample_y: sample_y.mean(), "Use the population here, not the sample.")
-beta.slip("sample_for_population", lambda sample_x, sample_y: regression.fit(sample_x, sample_y).b)
+whole.beta.slip("sample_for_population", lambda sample_x, sample_y: regression.fit(sample_x, sample_y).b)
 line.b.slip("population_for_sample", lambda x, y: regression.fit(x, y).b, "The researcher has only her five members.")
 line.a.slip("population_for_sample", lambda x, y: regression.fit(x, y).a)
 WRONG_LINE = "You measured from the wrong line. Disturbances belong to the population line, residuals to the sample's."

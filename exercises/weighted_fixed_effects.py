@@ -3,9 +3,9 @@ from numpy.random import Generator
 
 from exercises._panel import COUNTRIES, ECONOMIES, Within, country_panel
 from exercises._samples import Givens
+from exercises._weighted import WeightedLine, WeightedWithin
 from grader import Exercise
-from solutions import panel, regression
-from solutions.arrays import Vector
+from solutions import panel
 
 CLASSIC = {
     "story": ECONOMIES[0].words,
@@ -76,58 +76,25 @@ weighted.ask(
 )
 
 
-@weighted.ask(weight=2)
-def b_within(weights: Vector, products: Vector, squares: Vector) -> float:
-    r"""The weighted within slope, which is the weighted fixed-effects estimate of $\beta$.
-    ---
-    Multiply each country's two sums by its weight, once, and add over the countries:
+within = weighted.use(WeightedWithin, weights="weights", products="products", squares="squares", as_own=True)
+weighted.ask(
+    within.b_within, r"The weighted within slope, which is the weighted fixed-effects estimate of $\beta$.", weight=2
+)
 
-    $$b_{\text{within} } = \frac{\sum_i w_i \sum_t \tilde x_{it} \tilde y_{it} }{\sum_i w_i \sum_t \tilde x_{it}^2}
-    = \frac{ {{ weights.dot(products) }} }{ {{ weights.dot(squares) }} } \approx {{ b_within }}$$
-
-    This holds whether or not the panel is balanced, and multiplying every weight by one number changes nothing.
-    A country's pull on the slope is its weight times its sum of squares, so it also depends on how much its
-    $x$ moves. With equal weights the slope would be ${{ products.sum() / squares.sum() }}$.
-    """
-    return float(weights @ products / (weights @ squares))
-
-
-total = weighted.step("total", lambda weight: weight.sum(), exact=True)
-
-
-@weighted.ask()
-def x_bar(x: Vector, weight: Vector, total: float) -> float:
-    r"""The weighted mean of $x$ over all the rows, each with its country's weight.
-    ---
-    Divide the weighted sum by the total weight of the rows:
-    $\bar x_w = {{ weight.dot(x) }} / {{ total }} \approx {{ x_bar }}$.
-    {% if is_balanced %}That total is the number of years only because the weights sum to 1 in every year.
-    {% else %}That total is less than the number of years, because one country is missing at the start.{% endif %}
-    """
-    return float(weight @ x / total)
-
-
-x_bar.route(lambda x_means, weight, country, total: panel.group_sums(weight, country) @ x_means / total)
-weighted.step("y_bar", lambda y, weight, total: weight @ y / total)
-sxx = weighted.step("sxx", lambda x, x_bar, weight: weight @ (x - x_bar) ** 2)
-sxy = weighted.step("sxy", lambda x, y, x_bar, y_bar, weight: weight @ ((x - x_bar) * (y - y_bar)))
-sxx.route(lambda x, x_bar, weight, total: weight @ x**2 - total * x_bar**2)
-sxy.route(lambda x, y, x_bar, y_bar, weight, total: weight @ (x * y) - total * x_bar * y_bar)
-
-
-@weighted.ask()
-def b_pooled(sxy: float, sxx: float) -> float:
-    r"""The weighted pooled slope: the same weights, but one intercept for all the countries.
-    ---
-    Measure every row from the weighted means $\bar x_w = {{ x_bar }}$ and $\bar y_w = {{ y_bar }}$:
-
-    $$b_{\text{pooled} } = \frac{\sum_i \sum_t w_i (x_{it} - \bar x_w)(y_{it} - \bar y_w)}
-    {\sum_i \sum_t w_i (x_{it} - \bar x_w)^2} = \frac{ {{ sxy }} }{ {{ sxx }} } \approx {{ b_pooled }}$$
-
-    The within slope is ${{ b_within }}$. Weights do not remove the differences in level between the countries:
-    the pooled slope still contains them.
-    """
-    return sxy / sxx
+pooled = weighted.use(WeightedLine, "", x="x", y="y", weight="weight", as_own=True)
+pooled.x_bar.route(lambda x_means, weight, country, total: panel.group_sums(weight, country) @ x_means / total)
+weighted.ask(
+    pooled.x_bar,
+    "The weighted mean of $x$ over all the rows, each with its country's weight.",
+    """{% if is_balanced %}That total is the number of years only because the weights sum to 1 in every year.
+    {% else %}That total is less than the number of years, because one country is missing at the start.{% endif %}""",
+)
+weighted.ask(
+    pooled.b_pooled,
+    "The weighted pooled slope: the same weights, but one intercept for all the countries.",
+    """The within slope is ${{ b_within }}$. Weights do not remove the differences in level between the countries:
+    the pooled slope still contains them.""",
+)
 
 
 @weighted.ask(extra=True)
@@ -155,37 +122,12 @@ own.squares.slip(
 )
 own.products.slip("weighted_too_soon", lambda products, weights: products * weights)
 
-IGNORED = "You gave every row the same weight. Each should carry the weight of its country."
-b_within.slip("weights_ignored", lambda products, squares: products.sum() / squares.sum(), IGNORED)
-x_bar.slip("weights_ignored", lambda x: x.mean())
-b_pooled.slip("weights_ignored", lambda x, y: regression.fit(x, y).b)
-
-SQUARED = "You multiplied both $x$ and $y$ by the weight, which squares it. Each product takes the weight once."
-b_within.slip(
-    "weights_squared", lambda products, squares, weights: weights**2 @ products / (weights**2 @ squares), SQUARED
-)
-b_pooled.slip("weights_squared", lambda x, y, weight: np.polyfit(x, y, 1, w=weight)[0])
-b_within.slip(
-    "slopes_averaged",
-    lambda products, squares, weights: weights @ (products / squares),
-    "You averaged the countries' own slopes. Weight and add their sums first, and divide once at the end.",
-)
-b_within.slip(
-    "only_numerator_weighted",
-    lambda products, squares, weights: weights @ products / squares.sum(),
-    "You weighted the products but not the squares. The weights belong in the denominator too.",
-)
-
-total.slip(
-    "total_weight_taken_as_one", lambda: 1.0, "The weights do not sum to 1 over the rows. Divide by their total."
-)
-total.slip(
+pooled.total.slip(
     "balanced_shortcut",
     lambda year: len(set(year)),
     "You divided by the number of years. That is the total weight of the rows only in a balanced panel.",
 )
-total.slip("divided_by_n", lambda x: len(x), "You divided by the number of rows. Divide by their total weight.")
-x_bar.slip(
+pooled.x_bar.slip(
     "countries_for_rows",
     lambda weights, x_means: weights @ x_means,
     "You weighted the countries' means. A country with fewer rows counts for less: weight each row.",

@@ -167,3 +167,14 @@ def test_shuffled_statements_are_explained_in_the_students_order(name, part):
         said = re.findall(r"^(?:- \*\*(\w)\.\*\*|\d\.) \**(Yes|No|True|False)", working, re.MULTILINE)
         right = variant.right_answer(part)
         assert right in ([word == "True" for _, word in said], [letter for letter, word in said if word == "Yes"])
+
+
+@pytest.mark.parametrize("as_own", [False, True])
+def test_a_blocks_slips_and_routes_can_be_the_exercises_own(as_own):
+    block = Block("x")
+    total = block.step("total", lambda x: x.sum())
+    total.route(lambda x: x.mean() * len(x))
+    total.slip("first_missed", lambda x: x[1:].sum(), "You missed the first value.")
+    exercise = Exercise("own", draw=lambda rng: {"x": rng.uniform(1, 9, 4)})
+    step = exercise.ask(exercise.use(block, x="x", as_own=as_own).total, "The total.")
+    assert (exercise.own_slips, len(step.carriers)) == ((["first_missed"], 2) if as_own else ([], 1))

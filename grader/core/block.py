@@ -74,11 +74,13 @@ class Working:
 
         return declare(*reversed(given)) if given else declare
 
-    def use(self, block: "Block", name: str | None = None, /, *, worked: bool = True, **inputs: Any) -> Use:
+    def use(
+        self, block: "Block", name: str | None = None, /, *, worked: bool = True, as_own: bool = False, **inputs: Any
+    ) -> Use:
         """Add a block's steps. Under a `name`, other steps and texts can read them, as `name_step`.
 
         An input is the name of a given or a step, a step, a function of those, or a constant. With `worked=False`,
-        the solution leaves out the block's own text.
+        the solution leaves out the block's own text. With `as_own`, its slips and routes count as if declared here.
         """
         origin = Origin.of_caller(name or "use")
         inputs = block.defaults | inputs
@@ -93,7 +95,7 @@ class Working:
         }
         scope |= copies
         for each, step in copies.items():
-            step.take_rules_of(block.steps[each], scope)
+            step.take_rules_of(block.steps[each], scope, as_own)
             step.working = step.working if worked else []
             self._add(step, origin)
         return Use(copies)

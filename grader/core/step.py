@@ -98,17 +98,19 @@ class Step:
             return declare
         return declare(given[1], given[0], *given[2:]) if isinstance(given[0], str) else declare(*given)
 
-    def take_rules_of(self, original: "Step", scope: Scope) -> None:
+    def take_rules_of(self, original: "Step", scope: Scope, as_own: bool) -> None:
         """Become one use of a block's step."""
 
         def moved(rules: list[Rule]) -> list[Rule]:
             return [rule.within(scope) for rule in rules]
 
         self.rule, self.routes = original.rule.within(scope), moved(original.routes)
+        for route in self.routes:
+            route.from_block = not as_own
         self.printed, self.table = original.printed, original.table and original.table.within(scope)
         self.working = [passage.within(scope) for passage in original.working]
         self.shortcuts = {name: moved(rules) for name, rules in original.shortcuts.items()}
         self.slips = {
-            name: Slip(slip.feedback and slip.feedback.within(scope), moved(slip.rules), slip.once, usual=True)
+            name: Slip(slip.feedback and slip.feedback.within(scope), moved(slip.rules), slip.once, usual=not as_own)
             for name, slip in original.slips.items()
         }
