@@ -76,11 +76,12 @@ def _entries(bank: Path) -> dict[str, Entry]:
     entries: dict[str, Entry] = {}
     made: list[Entry] = []
     for file in _files(bank):
-        declared, complete = _declared_in(file)
+        tree = _parsed(file)
+        declared = _declared_in(tree, file)
         for entry in declared:
             if entries.setdefault(entry.name, entry) is not entry:
                 raise InputError(f"{file}: {entries[entry.name].file} already declares {entry.name!r}")
-        if not complete and bank != BUILTIN:
+        if bank != BUILTIN and _may_make_more(tree, len(declared)):
             with suppress(InputError):  # A broken file must not stop the others from being used.
                 made += [Entry(name, each.title, each.topic, file) for name, each in _made_by(file).items()]
     for entry in made:
@@ -90,12 +91,15 @@ def _entries(bank: Path) -> dict[str, Entry]:
     return entries
 
 
-def _declared_in(file: Path) -> tuple[list[Entry], bool]:
-    """The exercises whose names stand in the file's text, and whether no function could make more."""
+def _parsed(file: Path) -> ast.Module:
     try:
-        tree = ast.parse(file.read_bytes())
+        return ast.parse(file.read_bytes())
     except SyntaxError as error:
         raise InputError(f"{file}, line {error.lineno}: {error.msg}") from error
+
+
+def _declared_in(tree: ast.Module, file: Path) -> list[Entry]:
+    """The exercises whose names stand in the file's text."""
     entries = []
     for call in filter(_makes_exercise, (getattr(statement, "value", None) for statement in tree.body)):
         given = dict(zip(["name"], call.args, strict=False)) | {k.arg: k.value for k in call.keywords}
@@ -103,10 +107,15 @@ def _declared_in(file: Path) -> tuple[list[Entry], bool]:
         if name and isinstance(name, str):
             title, topic = (label if isinstance(label, str) else "" for label in labels)
             entries.append(Entry(name, title, topic, file))
+    return entries
+
+
+def _may_make_more(tree: ast.Module, declared: int) -> bool:
+    """Whether running the file could make other exercises than those."""
     nodes = list(ast.walk(tree))
     imports = (ast.unparse(node) for node in nodes if isinstance(node, (ast.Import, ast.ImportFrom)))
     borrows = any(text.split()[1].startswith(("exercises", ".")) for text in imports)
-    return entries, 0 < len(entries) == sum(map(_makes_exercise, nodes)) and not borrows
+    return borrows or not 0 < declared == sum(map(_makes_exercise, nodes))
 
 
 def _makes_exercise(node: Any) -> TypeGuard[ast.Call]:

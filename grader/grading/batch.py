@@ -25,7 +25,7 @@ from grader.report.tally import Tally
 from grader.results.folder import GradedFolder
 from grader.results.ledger import Ledger
 from grader.results.marks import is_outdated
-from grader.results.records import FORMAT, Index
+from grader.results.records import FORMAT, Index, Record
 from grader.results.sources import Sources
 from grader.run import child
 from grader.run.job import Cluster
@@ -51,19 +51,23 @@ class Options:
 @contextmanager
 def grading(plan: GradingPlan, submissions: Path | None, out: Path, options: Options) -> Iterator["Batch"]:
     """A batch that adds the `submissions` to what `out` holds."""
-    secrets = (*plan.secrets, *([submissions] if submissions else []), out)
+    folder, secrets = GradedFolder(out), (*plan.secrets, *([submissions] if submissions else []), out)
     options = replace(options, setup=replace(options.setup, secrets=secrets))
     if submissions and out.resolve().is_relative_to(submissions.resolve()):
         raise InputError(f"{out}: lies among the submissions, where it would be taken for one. Choose another.")
-    if not submissions and (options.fresh or options.worksheet or not GradedFolder(out).records.exists()):
+    if not submissions and (options.fresh or options.worksheet or not folder.records.exists()):
         raise InputError(f"{out}: name the submissions to grade.")
     if submissions and submissions.is_file() and is_table(submissions.name):
         plan.check_table(submissions)
+    runs_here = not options.scheduler and may_hold_notebooks([submissions, plan.uploads], folder.inbox)
+    starts_anew = options.fresh or not folder.records.exists()
     with LocalRunner(options.setup) as runner:
-        if not options.scheduler and may_hold_notebooks([submissions, plan.uploads], GradedFolder(out).inbox):
+        if runs_here and starts_anew:
             check_machine(runner)
         with locked(out):
-            batch = Batch(plan, GradedFolder(out), options, submissions, runner)
+            batch = Batch(plan, folder, options, submissions, runner)
+            if runs_here and not starts_anew and batch.has_work_to_examine():
+                check_machine(runner)
             ExportFolder(out).clear()
             yield batch
 
@@ -136,8 +140,14 @@ class Batch:
 
     def outdated(self) -> list[str]:
         """The students whose work would have to be marked again."""
-        records = ((task, self.folder.record(task.student.id)) for task in self.tasks if task.submission)
-        return [task.student.id for task, old in records if not (old and self.student_grader.is_current(old, task))]
+        return [
+            task.student.id
+            for task, old in self._handed_in()
+            if not (old and self.student_grader.is_current(old, task))
+        ]
+
+    def has_work_to_examine(self) -> bool:
+        return not all(old and self.student_grader.stands(old, task, self.runner) for task, old in self._handed_in())
 
     def run(self, cluster: Cluster | None = None) -> Iterator[Outcome]:
         self.index.solutions = self.options.solutions
@@ -199,6 +209,9 @@ class Batch:
     def changes(self) -> list[tuple[str, float | None, float | None, str]]:
         changed = sorted((outcome for outcome in self.outcomes if outcome.changes), key=lambda outcome: outcome.student)
         return [(o.student, change.before, change.after, change.reason) for o in changed for change in o.changes]
+
+    def _handed_in(self) -> Iterator[tuple[Task, Record | None]]:
+        return ((task, self.folder.record(task.student.id)) for task in self.tasks if task.submission)
 
     def _inherited(self) -> Iterator[str]:
         return (s for s in self.index.students if (record := self.folder.record(s)) and record.is_inherited)

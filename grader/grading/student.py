@@ -2,6 +2,7 @@
 
 import traceback
 from dataclasses import dataclass
+from functools import cached_property
 
 import msgspec
 
@@ -63,7 +64,7 @@ class StudentGrader:
         """With no runner, the finding on record stands. `is_current` says whether it may."""
         student, old = task.student.id, self.folder.record(task.student.id)
         marker = None
-        if old and self._stands(old, task, runner):
+        if old and self.stands(old, task, runner):
             record = msgspec.structs.replace(old, name=task.student.name, noted={})
         else:
             record = Record(FORMAT, task.student.name, Finding("absent", self.plan.total))
@@ -82,13 +83,13 @@ class StudentGrader:
         """Whether the finding is of this submission, under the exercises and the marking rules as they are."""
         return record.basis == self._basis(task) and record.data == self.plan.digests_of(record.data)
 
-    def _stands(self, record: Record, task: Task, runner: Runner | None) -> bool:
+    def stands(self, record: Record, task: Task, runner: Runner | None) -> bool:
         if record.is_inherited:  # It is all that is left of that submission, until the file comes again.
             return task.submission is None
         made_now = record.engine == self._engine and not self.rerun
         return self.is_current(record, task) and (made_now or runner is None)
 
-    @property
+    @cached_property
     def _engine(self) -> str:
         return digest([msgspec.json.encode([self.engine, self.machine, self.plan.settings, self.whole_class])])
 
