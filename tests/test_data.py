@@ -286,3 +286,10 @@ def test_derived_code_and_whole_numbers_read_as_a_person_writes_them():
 def test_a_table_is_echoed_with_only_the_labels_that_it_was_given():
     assert _shown(plain(np.array([[1, 2], [3, 4]]))) == "[[1, 2], [3, 4]]"
     assert _shown(plain(pd.DataFrame({"a": [1], "b": [2]}))) == "{0: {a: 1, b: 2}}"
+
+
+@pytest.mark.parametrize("parts", [["sample_se"], ["bootstrap_se", "sample_se"]])
+def test_code_that_calls_a_function_runs_whether_or_not_that_is_asked(parts):
+    question = Question(draw(bank.load("sampling-distribution"), 0, Request(parts=parts)))
+    assert "q1_bootstrap_se(" in question.code["sample_se"]
+    assert list(_code(question)) == []

@@ -43,8 +43,10 @@ class SolutionCode:
         order = _where_needed(variant.exercise, numbers)
         self._readers = Counter(source for name in order for source in steps[name].rule.inputs)
         for name in order:
-            if isinstance(variant.parts.get(name), Function):
-                self._variables[name] = prefix + name  # The solution shows it as that part's answer.
+            if isinstance(steps[name].kind, Function):
+                self._variables[name] = prefix + name
+                if name not in variant.parts:  # Or the solution shows it as that part's answer.
+                    self.steps[name] = "\n".join(self._needs({prefix + name}, {prefix + name: variant.value(name)}))
                 continue
             if name not in numbers and self._is_written_out(name):
                 self._written_out[name] = variant.value(name)
