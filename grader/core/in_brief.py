@@ -57,8 +57,8 @@ def in_brief(variant: Variant, part: str, margin: float) -> list[Brief]:
 def _ends(kind: Numeric[Any], form: Any, band: Band, margin: float, wrong: list[Band]) -> tuple[Any, Any]:
     """Of the range that rounding gives, widened by the margin where the marker allows that and no slip lies in it."""
     exact, (low, high) = kind.numbers(form, band), kind.accepted(form, band)
-    width = margin * np.abs(exact)
-    allowed = kind.closeness(form, exact + width * (1 - 1e-6 / math.e), band, margin) >= Closeness.NEAR
+    width = margin * np.abs(exact) * (1 - 1e-6 / math.e)  # Just inside, where floating point cannot tip the verdict.
+    allowed = kind.closeness(form, exact + width, band, margin) >= Closeness.NEAR
     for slip in wrong:
         distance = np.abs(kind.numbers(form, slip) - exact)
         if (distance <= 2 * width + kind.reach(form, slip)).any():
