@@ -14,7 +14,8 @@ def a_joint_distribution(rng: Generator) -> Givens:
 
     {{ table(grid) }}
 
-    `{{ q }}data` has a row for each pair. {{ story.mix }} $R = {{ w }} X + {{ 1 - w }} Y$.
+    {% if in_notebook %}`{{ q }}data` has a row for each pair.{% endif %}
+    {{ story.mix }} $R = {{ w }} X + {{ 1 - w }} Y$.
     """
     story = one_of(rng, STORIES)
     xs, ys = ([rng.integers(*level) for level in story["levels"]] for _ in "xy")

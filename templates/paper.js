@@ -40,6 +40,15 @@ function reminder(before) {
   return copies;
 }
 
+// An opening makes way for its first part, if it can stay legible.
+function shrinkOpening([opening, first]) {
+  if (!first || !opening.node.matches(".opening")) return;
+  const factor = (CAPACITY - first.height - 1) / opening.height;
+  if (factor >= 1 || opening.zoom * factor < SMALLEST) return;
+  opening.zoom *= factor;
+  opening.height *= factor;
+}
+
 function paginate(sections) {
   const pages = [[]];
   const least = blocks => blocks.reduce((sum, block) => sum + block.height, 0);
@@ -47,6 +56,7 @@ function paginate(sections) {
   const fits = (blocks, size) => size([...pages.at(-1), ...blocks]) <= CAPACITY;
   let onCover = true;
   for (const { isCover, blocks } of sections) {
+    shrinkOpening(blocks);
     // A section starts a page, unless all of it fits on this one. The first question may start below the cover.
     const staysHere = onCover ? fits(blocks.slice(0, 2), least) : fits(blocks, wanted);
     if (!staysHere && pages.at(-1).length) pages.push([]);

@@ -55,12 +55,14 @@ class Question:
     def data(self) -> str:
         """What follows `text` where there is no code: the givens that are needed, unless the prose has them."""
         texts = "\n".join([self.text, *(part.prompt for part in self.asked)])
-        paragraphs = []
+        exercise, read, paragraphs = self.variant.exercise, set(self.prose.read), []
+        for step in self.prose.read & exercise.steps.keys():  # The prose may show a given by way of a step.
+            read.update(*(exercise.steps[each].rule.inputs for each in (step, *exercise.main_ancestors[step])))
         for name in self.reach.givens:
             given = self.variant.handed_out[name]
             if (file := self._file_name(f"{self.name}_{name}")) in self.attachments:
                 paragraphs.append(f"{data_text.capitalised(data_text.called(name, given))} is in the file `{file}`.")
-            elif self.prose.read.isdisjoint([name, *columns_of(name, given)]) or not data_text.is_in(texts, given):
+            elif read.isdisjoint([name, *columns_of(name, given)]) or not data_text.is_in(texts, given):
                 paragraphs.append(data_text.written_out(name, given))
         return "\n\n".join(paragraphs)
 
