@@ -63,10 +63,10 @@ class BinomialTable(LookUp):
     p: float
 
     def grid(self) -> Grid:
-        from scipy.stats import binom
+        from scipy.special import binom  # Much quicker to import than scipy.stats.
 
-        chances = sorted({round(float(self.p), 10), *(twentieths / 20 for twentieths in range(2, 19))})
-        rows = tuple(_row(str(k), binom.pmf(k, self.n, chances), 3) for k in range(self.n + 1))
+        n, chances = self.n, np.unique([round(float(self.p), 10), *(np.arange(2, 19) / 20)])
+        rows = tuple(_row(str(k), binom(n, k) * chances**k * (1 - chances) ** (n - k), 3) for k in range(n + 1))
         title = f"The binomial distribution: the probability of exactly $k$ successes in {self.n} trials"
         note = "Each column is for one probability of success. An answer from this table needs only its three places."
         return Grid(title, note, ("$k$", *(f"{chance:g}" for chance in chances)), rows)
@@ -104,7 +104,7 @@ def _around(df: float, count: int) -> range:
 
 
 def _critical(distribution: str, tail: Any, *df: Any) -> Any:
-    from scipy import special  # Much quicker to import than scipy.stats.
+    from scipy import special
 
     if distribution == "f":
         return special.fdtri(*df, 1 - np.asarray(tail))
