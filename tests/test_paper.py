@@ -17,6 +17,9 @@ from grader.course.medium import PAPER
 from grader.course.question import Question
 from grader.course.sheet import Sheet
 from grader.deliver.paper import key_lines
+from grader.deliver.paper_files import write_papers
+from grader.deliver.printing import Printing
+from grader.errors import InputError
 from tests.course import Course, covary, rows
 from tests.platforms import write_rows
 
@@ -166,6 +169,22 @@ def test_a_paper_is_marked_on_the_parts_that_it_was_printed_with(course):
     sheet = Sheet.open(course.root / "hw1")
     sheet.printed.left_out[sheet.key.code("s2")]["q1"] = {"r": "an earlier release could not ask it"}
     assert [bool(sheet.questions(student, PAPER)[0].parts["r"].left_out) for student in ("007", "s2")] == [False, True]
+
+
+def test_a_large_class_is_shared_among_files_and_no_stale_one_stays(tmp_path):
+    for papers, sizes in ((201, [100, 100, 1]), (101, [100, 1])):
+        write_papers(tmp_path / "papers.html", tmp_path, "Exam", (f"[paper {n}]" for n in range(papers)), papers)
+        files = sorted(tmp_path.iterdir(), key=lambda file: file.stem)
+        held = [re.findall(r"\[paper (\d+)", file.read_text(encoding="utf-8")) for file in files]
+        assert list(map(len, held)) == sizes
+        assert [int(number) for each in held for number in each] == list(range(papers))
+
+
+def test_a_sheet_that_paper_cannot_ask_is_refused(tmp_path):
+    course = Course(tmp_path, ['ols-by-hand\nparts = ["ols"]'], ["s1"]).generate()
+    with pytest.raises(InputError, match=r"no part to ask\. It cannot ask q1_ols, because its answer is a program"):
+        list(Printing(course.sheet, spares=0).run())
+    assert not course.sheet.folder.papers.exists()
 
 
 PAGES = """papers => papers.map(paper => [...paper.children].map(page => ({

@@ -49,12 +49,20 @@ def print_papers(sheet: Path, spares: int | None, graded: Path | None, course: P
         supplied = " Its result is printed, for the parts that follow." * part.supplied
         click.echo(f"  {part.label} {part.variable} ({part.exercise}{some}), because {part.reason}.{supplied}")
     named, spare = count(papers - len(printing.spares), "paper"), count(len(printing.spares), "spare")
-    click.echo(f"Wrote {named} and {spare} in {folder.papers}. Open it in a browser, and print.")
+    click.echo(f"Wrote {named} and {spare} in {_to_open(folder.papers, papers)}")
     click.echo(f"The markers' key is {folder.markers_key}. Keep it from students.")
     for table in printing.kept_tables:
         click.echo(f"Kept {table}, which has been edited. To get a blank one, move it away and print again.")
     workbook, table = folder.blank_tables
     click.echo(f"Type the answers into {workbook} or {table.name}, and give that file to `covary grade`.")
+
+
+def _to_open(first: Path, papers: int) -> str:
+    from grader.deliver.paper_files import files_for
+
+    if len(files := files_for(first, papers)) == 1:
+        return f"{first}. Open it in a browser, and print."
+    return f"{len(files)} files, from {first} to {files[-1].name}. Open each in a browser, and print."
 
 
 def _print_follow_up(sheet: "Sheet", graded: Path, jobs: int) -> None:
@@ -67,7 +75,7 @@ def _print_follow_up(sheet: "Sheet", graded: Path, jobs: int) -> None:
     for reason, students in printing.without.items():
         click.echo(f"No sheet for {some_of(sorted(students))}: {reason}.")
     sheets = count(len(printing.printed), "sheet")
-    click.echo(f"Wrote {sheets} in {folder.follow_up_sheets}. Open it in a browser, and print.")
+    click.echo(f"Wrote {sheets} in {_to_open(folder.follow_up_sheets, len(printing.printed))}")
     click.echo("The sheets show right answers to the homework, so hand them out only after everybody's deadline.")
     click.echo(f"The markers' key is {folder.follow_up_key}. Keep it from students.")
     if printing.kept_table:

@@ -21,6 +21,7 @@ from grader.course.roster import Student
 from grader.course.sheet import Sheet
 from grader.deliver.blank_table import write_blank_table
 from grader.deliver.paper import Paper
+from grader.deliver.paper_files import write_papers
 from grader.digests import digest
 from grader.errors import InputError
 from grader.files import write, write_pieces
@@ -78,21 +79,14 @@ class Printing:
                 columns |= made.columns
                 yield made.student
             write_printed(folder.printed, sheet.printed)  # First, so that no paper exists that cannot be marked.
-            self._write_page(folder.papers, "papers.html", [pieces / f"paper-{code}" for code in codes.values()])
-            self._write_page(folder.markers_key, "paper_key.html", sorted(pieces.glob("key-*")))
+            title, omissions = sheet.key.assignment.heading, sorted(self.omissions)
+            papers = (_read(pieces / f"paper-{code}") for code in codes.values())
+            write_papers(folder.papers, sheet.course, title, papers, len(codes))
+            keys = (_read(pieces / f"key-{code}") for code in sorted(codes.values()))
+            key = stream("paper_key.html", sheet.course, title=title, pieces=keys, omissions=omissions)
+            write_pieces(folder.markers_key, key)
         rows = [[s.id * bool(s not in self.spares), s.name, codes[s.id]] for s in self.students]
         self._write_blank_tables(rows, [(name, label) for (*_, name), label in sorted(columns.items())])
-
-    def _write_page(self, file: Path, template: str, pieces: list[Path]) -> None:
-        page = stream(
-            template,
-            self.sheet.course,
-            title=self.sheet.key.assignment.heading,
-            assignment=self.sheet.key.assignment,
-            pieces=(Markup(piece.read_bytes().decode()) for piece in pieces),
-            omissions=sorted(self.omissions),
-        )
-        write_pieces(file, page)
 
     def _write_blank_tables(self, rows: list[list[str]], columns: list[tuple[str, str]]) -> None:
         folder, printed = self.sheet.folder, self.sheet.printed
@@ -103,6 +97,10 @@ class Printing:
             write_blank_table(file, rows, columns)
             printed.blank_tables[file.name] = digest([file.read_bytes()])
         write_printed(folder.printed, printed)
+
+
+def _read(piece: Path) -> Markup:
+    return Markup(piece.read_bytes().decode())
 
 
 @contextmanager

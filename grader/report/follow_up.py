@@ -13,6 +13,7 @@ from grader.course.follow_up import LABELS, Chooser, Chosen, FollowUp, read_issu
 from grader.course.sheet import Sheet
 from grader.deliver.blank_table import write_blank_table
 from grader.deliver.paper import boxes, key_lines
+from grader.deliver.paper_files import write_papers
 from grader.digests import digest
 from grader.errors import InputError
 from grader.files import write_pieces
@@ -54,12 +55,10 @@ class FollowUpPrinting:
             raise InputError(f"{self.graded.root}: nobody gets a follow-up, since {' or '.join(self.without)}.")
         write_issued(folder.follow_up, self.issued)  # First, so that no sheet exists that cannot be marked.
         title = f"{self.sheet.key.assignment.heading}: follow-up"
-        for file, page, piece in (
-            (folder.follow_up_sheets, "papers.html", "follow_up.html"),
-            (folder.follow_up_key, "follow_up_key.html", "follow_up_answers.html"),
-        ):
-            pieces = (self._piece(piece, title, student) for student in self.printed)
-            write_pieces(file, stream(page, self.sheet.course, title=title, pieces=pieces))
+        sheets = (self._piece("follow_up.html", title, student) for student in self.printed)
+        write_papers(folder.follow_up_sheets, self.sheet.course, title, sheets, len(self.printed))
+        keys = (self._piece("follow_up_answers.html", title, student) for student in self.printed)
+        write_pieces(folder.follow_up_key, stream("follow_up_key.html", self.sheet.course, title=title, pieces=keys))
         self._write_blank_table()
 
     def _piece(self, template: str, title: str, student: Student) -> Markup:
