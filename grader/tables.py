@@ -5,24 +5,21 @@ import io
 import math
 import re
 import unicodedata
-import warnings
-import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from grader.errors import InputError, notify
 from grader.files import decode, read_bytes, replacing, text_and_encoding
 from grader.numerals import column_values, is_number
 from grader.totals import labelled_totals, unlabelled_total
+from grader.workbooks import read_sheets
 
 MOST_BYTES = 100_000_000
-MOST_WORKBOOK_BYTES = 500_000_000  # Unpacked.
 MOST_TITLE_ROWS = 30
 SEPARATORS = ",;\t|"
-NO_VALUE = "(a formula with no saved value)"
 
 _READ, _NOT_READ = (".csv", ".xlsx", ".tsv", ".txt", ".xls"), (".ods", ".numbers", ".xlsm", ".gsheet")
 _FORMULA = re.compile(r"\s*[=+\-@]")
@@ -110,12 +107,13 @@ def read_tables(path: Path, is_header: HeaderTest, expected: str, pasted: Sequen
 def tables_in(
     path: Path, data: bytes, is_header: HeaderTest, expected: str, pasted: Sequence[str] = (), as_seen: bool = False
 ) -> Iterator[Table]:
-    """`path` only names the file. With `as_seen`, a percentage keeps its sign, and a formula with no value is text."""
+    """`path` only names the file. `as_seen` is for `read_sheets`."""
     found = False
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path}: an old or password-protected Excel file. Save it as .xlsx or CSV.")
     if data.startswith(b"PK\x03\x04"):
-        sheets, separator = _sheets(path, data, as_seen), ""
+        sheets: Iterator[list[Row]] = map(_filled_rows, read_sheets(path, data, as_seen))
+        separator = ""
     else:
         separator = _separator(path, text := _text(path, data), is_header) or ""
         sheets = iter([list(_text_rows(path, text, separator, strict=True))] if separator else [])
@@ -254,56 +252,8 @@ def _raw_rows(path: Path, text: str, separator: str, strict: bool) -> Iterator[R
             raise InputError(f"{path}, line {line}: check the quotation marks ({error})") from error
 
 
-def _sheets(path: Path, data: bytes, as_seen: bool) -> Iterator[list[Row]]:
-    try:
-        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > MOST_WORKBOOK_BYTES:
-            raise ValueError(f"it unpacks to more than {MOST_WORKBOOK_BYTES / 1e6:g} MB")
-        for sheet, written in zip(_visible(data, values=True), _visible(data, values=False), strict=True):
-            rows, unworked = [], []
-            for line, pair in enumerate(zip(sheet.iter_rows(), written.iter_rows(), strict=True), 1):
-                texts = list(map(_as_seen if as_seen else _shown, pair[0]))
-                for place, (cell, source) in enumerate(zip(*pair, strict=True)):
-                    if source.data_type == "f" and cell.value is None and cell.data_type != "str":  # That is "".
-                        unworked.append(source.coordinate)
-                        texts[place] = NO_VALUE if as_seen else ""
-                rows += [row] if (row := _row(line, texts)).cells else []
-            if unworked:
-                cells = ", ".join(unworked[:10]) + " and more" * (len(unworked) > 10)
-                notify(
-                    f"{path}, sheet {sheet.title!r}: the formulas in {cells} have no saved value. "
-                    "Open the file in a spreadsheet, and save it."
-                )
-            yield rows
-    except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise.
-        raise InputError(f"{path}: cannot be read as an .xlsx workbook ({error}). Save it as CSV.") from error
-
-
-def _visible(data: bytes, *, values: bool) -> Iterator[Any]:
-    """A workbook's sheets. openpyxl reads either the formulas or their saved values."""
-    from openpyxl import load_workbook
-
-    with warnings.catch_warnings(action="ignore"):  # About styles, which do not matter here.
-        book: Any = load_workbook(io.BytesIO(data), read_only=True, data_only=values)
-    for sheet in book.worksheets:
-        if sheet.sheet_state == "visible":
-            sheet.reset_dimensions()  # Some programs state a size that cuts rows off.
-            yield sheet
-
-
-def _as_seen(cell: Any) -> str:
-    # A sign in quotation marks, or after a backslash, is only printed. Any other multiplies by 100.
-    is_percent = type(cell.value) in (int, float) and "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format or "")
-    return f"{100 * cell.value:.15g}%" if is_percent else _shown(cell)
-
-
-def _shown(cell: Any) -> str:
-    value = cell.value
-    if type(value) in (int, float) and value % 1 == 0:
-        digits = cell.number_format or ""  # "00000" is how a spreadsheet keeps an id's leading zeros.
-        return str(int(value)).zfill(0 if digits.strip("0") else len(digits))
-    if getattr(cell, "is_date", False) and "h" not in cell.number_format.lower():
-        return str(value).removesuffix(" 00:00:00")
-    return "" if value is None else str(value)
+def _filled_rows(lines: Iterable[list[str]]) -> list[Row]:
+    return [row for line, texts in enumerate(lines, 1) if (row := _row(line, texts)).cells]
 
 
 def _row(line: int, raw: Iterable[str]) -> Row:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 import numpy as np
 import pytest
+import requests
 from openpyxl import Workbook, load_workbook
 
 from grader.core.kinds.labelled import Labelled, LabelledForm
@@ -20,6 +21,7 @@ from grader.intake.answer_columns import Asked, answer_columns
 from grader.run import support
 from grader.tables import has_headings, read_table
 from tests.course import Course, rows
+from tests.desk import Desk
 from tests.typed import grade, right_row, run, save, text_of
 
 EXERCISES = ["slope-inference", "engel-curve", "correlation-limits"]
@@ -230,6 +232,22 @@ def test_spare_papers_in_a_pool_through_the_blank_workbook(tmp_path):
     assert float(grade(course)["s1"]["score"]) == pytest.approx(4 - float(first["possible"]), abs=1e-3)
 
 
+def test_the_desk_takes_a_table_for_one_student(course):
+    grade(course, save(course.file, [course.right["s2"] | {"q1_b": "04-Mar"}]))
+    fix = save(course.root / "fix.csv", [{"q1_b": course.right["s2"]["q1_b"]}])
+    with Desk(course.root, "Ann") as desk:
+        assert "04-Mar" in requests.get(f"{desk.address}student?id=s2").text
+        origin = {"Origin": "/".join(desk.address.split("/")[:3])}
+        for student in ("s2", "s3"):
+            sent = {"notebook": (fix.name, fix.read_bytes())}
+            done = requests.post(
+                f"{desk.address}upload", {"student": student}, files=sent, headers=origin, allow_redirects=False
+            )
+            assert done.status_code == 303
+    grades = grade(course)
+    assert (lost(course, "s2"), "held" in grades["s2"]["flags"], "held" in grades["s3"]["flags"]) == ({}, False, True)
+
+
 def test_a_students_own_table_speaks_for_nobody_else(course):
     (folder := course.root / "download/s2").mkdir(parents=True)
     save(folder / "answers.csv", [course.right["s2"], course.right["s3"]])
@@ -283,6 +301,7 @@ def read(cells, right, commas=False, shown=0):
         ("1.234", 1300, False, 1.234),
         ("1.234", 1300, True, 1234),
         ("−1 234,5", 1, False, -1234.5),
+        ("１．５", 1, False, 1.5),
         ("7,5 %", 1, False, 0.075),
         ("= 2.5 x 10^-3", 1, False, 0.0025),
         ("1,5 2,5", [1, 2], True, [1.5, 2.5]),
@@ -306,7 +325,7 @@ def test_entries_that_the_question_shows_may_be_left_out():
 @pytest.mark.parametrize(
     ("cells", "right"),
     [
-        *((text, 1.0) for text in ("04-Mar", "Mar-04", "01. Mai", "3/4/2027", "2027-01-02", "#DIV/0!")),
+        *((text, 1.0) for text in ("04-Mar", "Mar-04", "01. Mai", "3/4/2027", "2027-01-02", "#DIV/0!", "1" * 10_001)),
         ("1,5; 2,5", [1, 2, 3, 4]),
         ("1,5 2,5", [1, 2, 3, 4]),
         ({"1": "4"}, [1, 2]),

@@ -122,6 +122,11 @@ class FollowUp:
         said = ["unchanged" if factor == "1" else f"× {factor}" for factor in factors]
         return ", ".join(said if len(set(said)) > 1 else said[:1])
 
+    @property
+    def moves(self) -> bool:
+        """Whether any answer differs from the homework's."""
+        return any(self.reason(part) != "unchanged" for part in self.asked.values())
+
     def is_fair(self) -> bool:
         """Whether the marker accepts what follows from the results as shown, and refuses one that is out of date."""
         for part in self.asked.values():
@@ -196,11 +201,15 @@ class Chooser:
         questions = [questions[at] for at in rng.permutation(len(questions))]
         solved = {each: [name for name, part in each.parts.items() if part.variable in right] for each in questions}
         others = {each: list(each.parts) for each in questions if len(solved[each]) < len(each.parts)}
+        best = None
         for question, parts in (*solved.items(), *others.items()):
             draws = partial(self._other_draws, sheet, student, question)
-            if parts and (found := next(fair_follow_ups(question, parts, rng, draws), None)):
-                return Chosen(sheet.key.code(student), question.number, found.change, list(found.after.parts))
-        return None
+            found = next(fair_follow_ups(question, parts, rng, draws), None) if parts else None
+            if found and (best is None or found.moves):
+                best = Chosen(sheet.key.code(student), question.number, found.change, list(found.after.parts))
+            if found and found.moves:
+                break
+        return best
 
     def _other_draws(self, sheet: Sheet, student: str, question: Question) -> list[Variant]:
         exercise, asked = question.variant.exercise, sheet.key.asked_of(student, question.number)

@@ -59,8 +59,9 @@ def grading(plan: GradingPlan, submissions: Path | None, out: Path, options: Opt
         raise InputError(f"{out}: name the submissions to grade.")
     if submissions and submissions.is_file() and is_table(submissions.name):
         plan.check_table(submissions)
-    runs_here = not options.scheduler and may_hold_notebooks([submissions, plan.uploads], folder.inbox)
     starts_anew = options.fresh or not folder.records.exists()
+    kept = None if starts_anew else folder.inbox
+    runs_here = not options.scheduler and may_hold_notebooks([submissions, plan.uploads], kept)
     with LocalRunner(options.setup) as runner:
         if runs_here and starts_anew:
             check_machine(runner)

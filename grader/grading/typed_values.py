@@ -11,8 +11,11 @@ from grader.core.kinds.numeric import Numeric
 from grader.core.labels import by_label, stacked
 from grader.core.reading import Misread, number_in
 from grader.numerals import read_number
-from grader.tables import NO_VALUE
+from grader.workbooks import NO_VALUE
 
+MOST_CHARACTERS = 10_000  # Of one cell.
+
+_NARROW = {wide: wide - 0xFEE0 for wide in range(ord("！"), ord("～") + 1)} | {ord("−"): ord("-")}
 _NO_ANSWER = {"", "-", "–", "—", "--", "...", "blank", "n/a", "na", "no answer"}
 # From the surest separator to the least sure. The first that gives as many entries as were asked for counts.
 _SEPARATORS = (r"[;|\n]", r"[;|\n]|,\s", r"[;|,]?\s+|[;|]", r"\s*[;|,]\s*|\s+")
@@ -48,7 +51,7 @@ class TypedValue:
         """`cells` has the whole answer under "", or else each entry under its number or label."""
         filled = {entry: text for entry, text in cells.items() if not self._is_blank(text)}
         if self._kind.by_person or not filled:
-            return "\n".join(filled.values()) or None
+            return "\n".join(filled.values())[:MOST_CHARACTERS] or None
         for text in filled.values():
             _check(text, is_single=self._length is None or "" not in filled)
         if "" in filled and len(filled) > 1:
@@ -118,7 +121,7 @@ class TypedValue:
         """Text that is no number stays, for the kind to read or refuse."""
         if self._is_blank(text):
             return None
-        text = re.sub(r"\s*[x×*·]\s*10\s*\^\s*\(?([-+]?\d+)\)?", r"e\1", text.replace("−", "-")).lstrip("=≈~ ")
+        text = re.sub(r"\s*[x×*·]\s*10\s*\^\s*\(?([-+]?\d+)\)?", r"e\1", text.translate(_NARROW)).lstrip("=≈~ ")
         if not (found := _NUMBER.fullmatch(text)):
             return text
         before, digits, after = found.groups("")
@@ -138,6 +141,8 @@ class TypedValue:
 
 
 def _check(text: str, is_single: bool) -> None:
+    if len(text) > MOST_CHARACTERS:
+        raise Mangled(f"an answer of more than {MOST_CHARACTERS:,} characters")
     if text == NO_VALUE:
         raise Mangled("a formula with no saved value")
     if re.fullmatch(r"#[#A-Z/0]{2,}[!?]?|Err:\d+", text):

@@ -39,11 +39,16 @@ def is_class_table(item: Item) -> bool:
     return is_table(item.entry.name) and (by_itself or item.sender.key == f"file {item.kept.source}/{item.entry.name}")
 
 
-def may_hold_notebooks(downloads: Iterable[Path | None], inbox: Path) -> bool:
+def may_hold_notebooks(downloads: Iterable[Path | None], inbox: Path | None) -> bool:
     """Tables, and scans beside them, need no sandbox."""
-    listed = (entry.name for path in downloads if path and path.exists() for entry in list_download(path))
-    names = [name.lower() for name in (*listed, *Inbox(inbox).names)]
-    return not names or not all(name.endswith((*SUFFIXES, ".pdf", ".png", ".jpg", ".jpeg")) for name in names)
+    names = [entry.name for path in downloads if path and path.exists() for entry in list_download(path)]
+    if inbox and all(map(_runs_nothing, names)):
+        names += Inbox(inbox).names
+    return not names or not all(map(_runs_nothing, names))
+
+
+def _runs_nothing(name: str) -> bool:
+    return is_table(name) or name.lower().endswith((".pdf", ".png", ".jpg", ".jpeg"))
 
 
 def own_rows(rows: Sequence[AnswerRow], sender: str) -> list[AnswerRow]:

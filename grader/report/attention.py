@@ -10,7 +10,7 @@ from grader.results.result import Result
 
 WEAK_PERCENT = 40
 
-_READ = "Open the notebook. If it deserves more, give those parts a score in the marks file."
+_READ = "Look at their work. If it deserves more, give those parts a score in the marks file."
 _CHOOSE = "Check that the right file was graded. To choose another, name it in `files.csv`, and grade again."
 _TIME = "Give the time in `files.csv`, and grade again."
 _COMPARE = "Compare the work under Shared work, below, and talk to the students before you conclude anything."
