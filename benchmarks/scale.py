@@ -1,48 +1,116 @@
-"""Every command, timed as a whole process at several sizes of class and on heavier notebooks."""
+"""Every command, timed as a whole process at several sizes of class, on the core sheet and on a week of real data."""
 
+import json
 import random
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 
-from benchmarks.classes import SimulatedClass, timed
-from benchmarks.worked import CORE, WITH_STATSMODELS, WORKED
-from grader.course import bank
+from benchmarks.classes import SimulatedClass, Timing, timed
+from benchmarks.worked import CORE, WORKED
 from grader.demo.classroom import typed_answers
+from grader.files import write
+from grader.tables import write_csv
 
-COLUMNS = ["`generate`", "`handout`", "`grade`", "`grade` again", "`export`", "Peak MB, `generate`", "Peak MB, `grade`"]
+REAL_DATA = ["multiple-regression", "omitted-variable", "f-test"]  # The ready term's eighth week.
+SLIPPING = 4  # Every fourth student types rounded numbers, with a slip in most questions. That costs marking most.
+ONCE = [
+    "--help",
+    "list",
+    "doctor",
+    "init course",
+    "preview elasticity",
+    "practice elasticity --out page.html",
+    "quiz course/hw1.toml moodle --variants 20 --out quiz.xml",
+    "quiz course/hw1.toml canvas --variants 20 --out quiz.zip",
+    "audit elasticity",
+    "audit multiple-regression",
+    "demo",
+]
 
 
-def _row(label: str, size: int, questions: Sequence[str], sources: Mapping[str, str] | None, *options: str) -> None:
-    """Without `sources`, answers are typed numbers with a slip in half of the questions, which costs marking most."""
-    with tempfile.TemporaryDirectory() as folder:
-        group, chance = SimulatedClass(Path(folder), size, questions), random.Random(0)
-        for student in group.students:
-            group.submit(student, sources or typed_answers(group.sheet, student, chance, slip_rate=0.5, rounding=True))
-        handout = timed("handout", "hw1", cwd=group.root)
-        first, again = group.grade(*options, memory=True), group.grade(*options)
-        export = timed("export", "hw1", "graded", "brightspace", cwd=group.root)
-    seconds = [f"{timing.seconds:.2f}" for timing in (group.generating, handout, first, again, export)]
-    click.echo(f"| {label} | {size} | {' | '.join(seconds)} | {group.generating.peak_mb:.0f} | {first.peak_mb:.0f} |")
+def _solved_in_code(group: SimulatedClass, student: str) -> dict[str, str]:
+    """The worked solution's code, with each step that is not asked in the next answer's cell."""
+    sources, waiting = {}, []
+    for cell in json.loads(group.sheet.solution(student).read_bytes())["cells"]:
+        if "-code-" in cell["id"]:
+            waiting.append("".join(cell["source"]))
+        elif "_" in cell["id"] and "-" not in cell["id"] and cell["cell_type"] == "code":
+            sources[cell["id"]], waiting = "\n".join([*waiting, "".join(cell["source"])]), []
+    return sources
+
+
+def _typed(answer: Any) -> str:
+    entries = answer.values() if isinstance(answer, dict) else answer if isinstance(answer, list) else None
+    return str(answer) if entries is None else "; ".join(map(_typed, entries))
+
+
+def _write_typed_answers(group: SimulatedClass) -> None:
+    def answers(student: str) -> dict[str, str]:
+        parts = (part for question in group.sheet.questions(student) for part in question.parts.values())
+        return {part.variable: _typed(part.variant.right_answer(part.name)) for part in parts if not part.written}
+
+    rows = ([student, *answers(student).values()] for student in group.students)
+    write_csv(group.root / "answers.csv", ["id", *answers(group.students[0])], rows)
+
+
+def _commands(group: SimulatedClass, real_data: bool) -> Iterator[tuple[str, Timing]]:
+    def run(words: str) -> Timing:
+        return timed(*words.split(), cwd=group.root, memory=True)
+
+    chance = random.Random(0)
+    for number, student in enumerate(group.students, 1):
+        if number % SLIPPING:
+            group.submit(student, _solved_in_code(group, student) if real_data else WORKED)
+        else:
+            group.submit(student, typed_answers(group.sheet, student, chance, slip_rate=0.8, rounding=True))
+    yield "`generate`", group.generating
+    yield "`handout`", run("handout hw1")
+    yield "`grade`", group.grade(memory=True)
+    if {row["status"] for row in group.grades().values()} != {"graded"}:
+        raise SystemExit("A notebook was not graded, so the time means nothing.")
+    write(group.sheet.folder.marks, f"student,question,part,score,comment\n{group.students[0]},,,1,Changed\n")
+    yield "`grade` after one mark", group.grade(memory=True)
+    yield "`grade --solutions` after that", group.grade("--solutions", memory=True)
+    yield "`export`", run("export hw1 graded brightspace")
+    yield "`term`", run("term graded --out term")
+    _write_typed_answers(group)
+    yield "`grade` a table", run("grade hw1 answers.csv --out typed")
+    yield "`print --follow-up`", run("print hw1 --follow-up graded")
+    yield "`print`", run("print hw1")
+
+
+def _table(sizes: list[int], real_data: bool) -> None:
+    columns: list[dict[str, Timing]] = []
+    for size in sizes:
+        with tempfile.TemporaryDirectory() as folder:
+            group = SimulatedClass(Path(folder), size, REAL_DATA if real_data else CORE)
+            columns.append({})
+            for command, timing in _commands(group, real_data):
+                columns[-1][command] = timing
+                click.echo(f"{size} {command} {timing}", err=True)
+    heading = "Real data" if real_data else "Core sheet"
+    click.echo(f"| {heading} | {' | '.join(f'{size:,}' for size in sizes)} |\n|---|{'--:|' * len(sizes)}")
+    for command in columns[0]:
+        cells = (f"{column[command].seconds:.1f} ({column[command].peak_mb:.0f})" for column in columns)
+        click.echo(f"| {command} | {' | '.join(cells)} |")
 
 
 @click.command(help=__doc__)
+@click.argument("tables", nargs=-1, type=click.Choice(["core", "real-data", "once"]))
 @click.option("--sizes", default="1,30,1000,10000", show_default=True)
-@click.option("--heavy", default=200, show_default=True, help="The size of class for the heavier notebooks.")
-def main(sizes: str, heavy: int) -> None:
-    click.echo(f"| Notebooks | Students | {' | '.join(COLUMNS)} |\n|---|{'--:|' * (len(COLUMNS) + 1)}")
-    for size in sizes.split(","):
-        _row("Four exercises, in pandas", int(size), CORE, WORKED)
-    _row("Typed numbers, with slips", heavy, CORE, None)
-    _row("With `--solutions`", heavy, CORE, WORKED, "--solutions")
-    _row("With statsmodels", heavy, CORE, WITH_STATSMODELS)
-    _row("Every exercise, with slips", heavy, list(bank.catalogue()), None)
-    click.echo("\n| Command | Seconds |\n|---|--:|")
-    with tempfile.TemporaryDirectory() as folder:
-        for words in ("--help", "list", "doctor", "preview elasticity", "practice elasticity", "demo", "audit"):
-            click.echo(f"| `covary {words}` | {timed(*words.split(), cwd=Path(folder)).seconds:.2f} |")
+def main(tables: tuple[str, ...], sizes: str) -> None:
+    for table in tables or ("core", "real-data", "once"):
+        if table != "once":
+            _table([int(size) for size in sizes.split(",")], table == "real-data")
+            continue
+        click.echo("| Command | Seconds |\n|---|--:|")
+        with tempfile.TemporaryDirectory() as folder:
+            for words in ONCE:
+                click.echo(f"| `covary {words}` | {timed(*words.split(), cwd=Path(folder)).seconds:.2f} |")
 
 
 if __name__ == "__main__":
