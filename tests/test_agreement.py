@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.core.accepted import Numbers
+from grader.core.accepted import ENDLESS, Numbers
 from grader.course import bank
 from grader.deliver.quiz import Quiz
 from grader.maths_line import in_one_line
@@ -31,6 +31,8 @@ class Asked:
     read: Any  # Moodle's boxes, or Canvas's item.
 
     def check(self, answer):
+        if any(isinstance(number, float) and number and not 1e-27 < abs(number) < ENDLESS for number in answer):
+            return  # Moodle takes a smaller number for 0, and no slip is named at a larger one.
         verdict, accepted = marked(self.variant, self.field.part, answer), self.field.accepted
         where = (self.platform, self.variant.exercise.name, self.field.part, answer)
         if self.platform == "canvas":

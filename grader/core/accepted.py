@@ -24,7 +24,7 @@ from grader.core.tolerance import MARGIN, Closeness
 from grader.core.variant import Variant
 from grader.core.verdict import Verdict
 
-ENDLESS = 1e100  # The far end of the values that a quantity can never take.
+ENDLESS = 1e100  # No interval goes beyond it.
 MOST_ENTRIES = 60
 MOST_WHOLE_NUMBERS = 100  # Within the margin of a whole number, where each is an exception.
 MOST_CHOICES = 130  # Answers that are all listed: seven statements, or five items in order.

@@ -151,7 +151,9 @@ def _numbers(field: Field, entry: Entry) -> Iterator[str]:
         far = 1000 * max(1, min(abs(interval.low), abs(interval.high)))
         low = interval.high - far if interval.low == -ENDLESS else interval.low
         high = interval.low + far if interval.high == ENDLESS else interval.high
-        yield _alternative(field, f"{(low + high) / 2!r}:{(high - low) / 2!r}", interval.verdict)
+        # Moodle widens each tolerance a little, which would make a bound such as 0 impossible.
+        tolerance = (high - low) / 2 * (1 - 1e-13 * (interval.verdict.diagnosis == "impossible"))
+        yield _alternative(field, f"{(low + high) / 2!r}:{tolerance!r}", interval.verdict)
 
 
 def _menus(field: Field, choices: Choices, marks: int) -> str:
