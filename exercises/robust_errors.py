@@ -44,7 +44,7 @@ def study(rng: Generator, n: Size = None, csv: Columns | None = None, y: Names =
 exercise = Exercise("robust-errors", title="Robust standard errors", topic="Diagnostics", draw=study, show_code=True)
 exercise.step("equation", lambda story: formula(story["y"], story["x"]))
 exercise.step("focus", lambda story: term(story["focus"]))
-exercise.step("regressors", lambda story: len(story["x"]), exact=True)
+regressors = exercise.step("regressors", lambda story: len(story["x"]), exact=True)
 usual = exercise.use(Model, "usual", formula="equation", worked=False)
 robust = exercise.use(Model, formula="equation", robust=True, worked=False)
 exercise.require(lambda bp_p, story: abs(bp_p / story["level"] - 1) > 0.15)
@@ -119,15 +119,19 @@ bp.slip("f_form", lambda auxiliary: auxiliary.fvalue, "This is the $F$ form of t
 bp.slip("main_r_squared", lambda usual_fit: usual_fit.nobs * usual_fit.rsquared, "This $R^2$ is the main model's.")
 
 
-WHITE = "This is White's test, which adds the regressors' squares and products. Use the regressors alone."
-bp.slip("whites_test", lambda white: white[0], WHITE, once=True)
+def with_products(fit: Any) -> Any:
+    """White's regression of the squared residuals."""
+    first, second = np.triu_indices(fit.model.exog.shape[1])
+    return explaining(fit.resid**2, fit.model.exog[:, first] * fit.model.exog[:, second])
 
 
-@exercise.step(exact=True)
-def white(usual_fit: Any) -> Any:
-    from statsmodels.stats.diagnostic import het_white
+@bp.slip
+def whites_test(usual_fit: Any) -> Any:
+    """This is White's test, which adds the regressors' squares and products. Use the regressors alone."""
+    return usual_fit.nobs * with_products(usual_fit).rsquared
 
-    return het_white(usual_fit.resid, usual_fit.model.exog)
+
+regressors.slip("whites_test", lambda usual_fit: with_products(usual_fit).df_model)
 
 
 @bp.slip
@@ -148,7 +152,6 @@ def bp_p(bp: float, regressors: int) -> Any:
 
 
 bp_p.slip("f_form", lambda auxiliary: auxiliary.f_pvalue, once=True)
-bp_p.slip("whites_test", lambda white: white[1], once=True)
 
 
 exercise.ask(
