@@ -1,6 +1,5 @@
-"""A course's own exercises: the tutorial, the starter, authors' mistakes, and practice."""
+"""A course's own exercises: the tutorial, the starter, and authors' mistakes."""
 
-import json
 import re
 import runpy
 import subprocess
@@ -8,8 +7,6 @@ import sys
 from pathlib import Path
 
 import matplotlib.pyplot as plt
-import nbclient
-import nbformat
 import pytest
 
 from grader import Exercise
@@ -152,21 +149,6 @@ def test_exercises_that_a_function_makes_from_files_that_are_corrected_later(tmp
     assert score() == "1"
     write(course.root / "data/rates.csv", "currency,rate\nyen,170.5\n")
     assert score() == "0"
-
-
-def test_practice_gives_feedback_in_a_real_kernel(starter, tmp_path):
-    covary("practice", "marks", cwd=tmp_path)
-    notebook = nbformat.read(tmp_path / "practice-marks.ipynb", 4)
-    notebook.cells[
-        1
-    ].source = "q1_mean = q1_x.mean()\nq1_sd = q1_x.std()\nq1_z = (q1_mark - q1_mean) / q1_sd\npractice.check()"
-    notebook.cells[2].source = "practice.check(solution=True)"
-    nbclient.execute(notebook, cwd=str(tmp_path))
-    question, feedback, solution = (json.dumps(cell.outputs) for cell in notebook.cells)
-    assert "How unusual" in question
-    assert re.findall(r'badge\\">(\w+)', feedback) == ["correct", "wrong", "carried"]
-    assert "You divided by" in feedback
-    assert ("Worked solution" in feedback, "Worked solution" in solution) == (False, True)
 
 
 def test_the_list_is_in_the_order_of_a_course_and_can_be_searched(starter, tmp_path):

@@ -211,6 +211,7 @@ def test_every_other_command_works(course):
         "preview z-scores",
         "audit z-scores elasticity --variants 3",
         "practice z-scores",
+        "practice z-scores --out page.html --variants 2",
         "gradescope hw1",
         "print hw1 --spares 1",
         "quiz hw1.toml moodle --variants 1 --out quiz.xml",

@@ -10,7 +10,20 @@ from typing import Any
 
 import click
 
-from grader.cli import authoring, course, demo, desk, doctor, gradescope, grading, printing, quiz, returning, term
+from grader.cli import (
+    authoring,
+    course,
+    demo,
+    desk,
+    doctor,
+    gradescope,
+    grading,
+    practice,
+    printing,
+    quiz,
+    returning,
+    term,
+)
 from grader.errors import InputError
 
 _STAGES = {
@@ -74,7 +87,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="backslashreplace")
 
 
-for module in (authoring, course, demo, desk, doctor, grading, gradescope, printing, quiz, returning, term):
+for module in (authoring, course, demo, desk, doctor, grading, gradescope, practice, printing, quiz, returning, term):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

@@ -98,23 +98,3 @@ def new(name: str, course: Path) -> None:
     starter = Path(environment(course).get_template("starter.py.txt").filename or "")
     write(file, starter.read_text(encoding="utf-8").replace("NAME", name))
     click.echo(f"Wrote {file}. Edit it, then try `covary preview {name}` and `covary audit {name}`.")
-
-
-@click.command()
-@click.argument("exercise")
-@click.option("--out", type=NEW_FILE, help="The notebook to write.  [default: practice-EXERCISE.ipynb]")
-@course_option
-def practice(exercise: str, out: Path | None, course: Path) -> None:
-    """Write a notebook that gives a fresh variant each time, with full feedback at once."""
-    from grader.deliver.practice_notebook import practice_notebook
-    from grader.files import write
-    from grader.names import safe_name
-
-    notebook = practice_notebook(exercise, course)
-    out = out or Path(safe_name(f"practice-{exercise}.ipynb"))
-    if out.exists():
-        raise InputError(
-            f"{out}: already exists. Run its first cell again for new numbers, or choose another with --out."
-        )
-    write(out, notebook)
-    click.echo(f"Open {out} in Jupyter.")

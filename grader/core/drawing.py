@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 import numpy as np
@@ -13,6 +13,7 @@ from grader.core.data.samples import traced
 from grader.core.exercise import Exercise
 from grader.core.fairness import magnified, unfairness
 from grader.core.givens import check_shapes, frozen
+from grader.core.reserved import ONE_IN, is_for_practice
 from grader.core.variant import StoredVariant, Variant
 
 MOST_DRAWS = 200
@@ -31,6 +32,7 @@ class Request:
     parts: Sequence[str] | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
     extras: bool = False  # Whether to have every extra part, and not only those in `parts`.
+    use: Literal["issue", "practice", "any"] = "any"  # The first two have no variant in common.
 
 
 AS_DECLARED = Request()
@@ -41,6 +43,7 @@ def draw(exercise: Exercise, seed: int, request: Request = AS_DECLARED, redraws:
     """`redraws` counts the reasons for which draws were thrown away."""
     reasons: Counter[str] = Counter()
     patience, samples_left = MOST_DRAWS_FOR_SHORTCUTS, MOST_UNFAIR_SAMPLES
+    last_resort = None
     try:
         for variant, reason in attempts(exercise, seed, request):
             samples_left -= bool(variant.stored.samples and not reason)
@@ -51,12 +54,16 @@ def draw(exercise: Exercise, seed: int, request: Request = AS_DECLARED, redraws:
                 reason = reason or unfairness(variant)
                 if not reason and patience and (reason := magnified(variant)):
                     patience -= 1
+            if not reason and request.use == "issue" and not request.classic and is_for_practice(variant):
+                last_resort, reason = variant, "it is kept for practice"
             if not reason:
                 return _asking(variant, request.parts)
             reasons[reason] += 1
     finally:
         if redraws is not None:
             redraws.update(reasons)
+    if last_resort:
+        return _asking(last_resort, request.parts)
     reason = reasons.most_common(1)[0][0]
     advice = f". The assignment's `places = {request.places}` may be too few for it." if request.places else ""
     raise exercise.draw.fault(f"{exercise.name} has no fair variant in {MOST_DRAWS} draws: {reason}{advice}")
@@ -66,7 +73,7 @@ def attempts(exercise: Exercise, seed: int, request: Request) -> Iterator[tuple[
     """Each draw from a seed, with the requirement that it fails. One that fails none has its forms."""
     rng = np.random.default_rng(seed)
     for _ in range(MOST_DRAWS):
-        variant = _drawn(exercise, rng, request)
+        variant = (_drawn_for_practice if request.use == "practice" else _drawn)(exercise, rng, request)
         variant.check_names()
         unmet = None if request.classic or variant.is_whole else unmet_requirement(variant)
         yield variant if unmet else _with_forms(variant, rng, request), unmet
@@ -76,6 +83,13 @@ def unchecked_draws(exercise: Exercise, request: Request, count: int) -> list[Va
     """Only to see what the givens can be. They have no forms, and may be unfair."""
     rng = np.random.default_rng(0)
     return [_drawn(exercise, rng, request) for _ in range(count)]
+
+
+def _drawn_for_practice(exercise: Exercise, rng: np.random.Generator, request: Request) -> Variant:
+    for _ in range(30 * ONE_IN):  # All of these miss less than once in a million million times.
+        if is_for_practice(variant := _drawn(exercise, rng, request)):
+            return variant
+    raise exercise.draw.fault(f"{exercise.name} has too few variants to keep any for practice")
 
 
 def _drawn(exercise: Exercise, rng: np.random.Generator, request: Request) -> Variant:

@@ -127,7 +127,7 @@ def request_for(question: QuestionSettings, exercise: "Exercise", source: Path, 
             options[name] = (
                 value if wanted is inspect.Parameter.empty else _converted(value, wanted, f"{where}, {name}")
             )
-    return Request(question.classic, question.places, question.parts, options)
+    return Request(question.classic, question.places, question.parts, options, use="issue")
 
 
 def locate(question: QuestionSettings, source: Path, number: int) -> list[bank.Entry]:

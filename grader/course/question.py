@@ -12,6 +12,7 @@ from grader.core.kinds.function import Function
 from grader.core.kinds.plot import Plot
 from grader.core.plain import label_of
 from grader.core.variant import Variant
+from grader.core.verdict import ADVICE, Verdict
 from grader.course import data_code, data_text
 from grader.course.data_code import rows_in
 from grader.course.figures import image, model_figure
@@ -180,6 +181,12 @@ class Part:
     @property
     def blank(self) -> str:
         return self.kind.blank(self.variable, self.form)
+
+    def advice(self, verdict: Verdict) -> str:
+        """What a student is told of its diagnosis, if it has one."""
+        if verdict.declared:
+            return self.prose.slip(verdict.diagnosis, self.name)
+        return ADVICE[verdict.diagnosis] if verdict.diagnosis else ""
 
     @cached_property
     def model_figure(self) -> bytes:

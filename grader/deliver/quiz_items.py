@@ -11,7 +11,6 @@ from markupsafe import escape
 from grader.core.accepted import Choices, Numbers
 from grader.core.kinds.numeric import Numeric
 from grader.core.variant import Variant
-from grader.core.verdict import ADVICE
 from grader.course.medium import SCREEN
 from grader.course.question import Part, Question
 from grader.digests import digest
@@ -54,9 +53,8 @@ class ItemWriter:
         else:
             verdicts = list(accepted.verdicts.values())
             prompt, hint = markdown(part.prompt) + markdown(part.listing), ""
-        diagnoses = {verdict.diagnosis: verdict.declared for verdict in verdicts if verdict.diagnosis}
-        advice = {name: part.prose.slip(name, part.name) if own else ADVICE[name] for name, own in diagnoses.items()}
-        advice = {name: _plain(markdown(text, inline=True)) for name, text in advice.items()}
+        named = {verdict.diagnosis: verdict for verdict in verdicts if verdict.diagnosis}
+        advice = {name: _plain(markdown(part.advice(verdict), inline=True)) for name, verdict in named.items()}
         rows, columns = (list(map(" ".join, getattr(part.form, labels, ()))) for labels in ("rows", "columns"))
         return Field(part.name, self.html(prompt), hint, weight, accepted, advice, rows, columns)
 

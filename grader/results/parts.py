@@ -5,7 +5,7 @@ from typing import Any
 from grader.core.kinds.function import Function
 from grader.core.kinds.numeric import Numeric
 from grader.core.reading import describe, grid_in
-from grader.core.verdict import ADVICE, Verdict
+from grader.core.verdict import Verdict
 from grader.course.question import Part
 from grader.results.copying import comparable
 from grader.results.finding import PartResult, short_digest
@@ -17,10 +17,8 @@ def part_result(question: str, part: Part, verdict: Verdict, raw: Any, possible:
     result = PartResult(question, part.name, verdict.status, round(verdict.credit * possible, 6), round(possible, 6))
     result.diagnosis, result.detail, result.written = verdict.diagnosis, verdict.detail, part.written
     result.credit = None if possible and verdict.credit in (0, 1) else verdict.credit
-    if verdict.declared:
-        result.advice = part.prose.slip(verdict.diagnosis, part.name)
-    elif verdict.diagnosis:
-        result.advice = ADVICE[verdict.diagnosis]
+    if verdict.diagnosis:
+        result.advice = part.advice(verdict)
     elif verdict.status == "carried":
         result.advice = "This follows from an earlier mistake. There is no new one here."
     if verdict.status == "pending":

@@ -17,11 +17,11 @@ from grader.grading.marks_of import decisions_of, store_of
 from grader.grading.plan import SheetPlan
 from grader.integrations.gradescope.results import OUR_FAULT, not_graded
 from grader.integrations.gradescope.settings import COURSE, SETTINGS, SHEET, Settings
-from grader.integrations.gradescope.wheel import BANK_FOLDERS, build_wheel, files_in, zipped
 from grader.paths import BUILTIN
 from grader.results.decisions import memory_beside
 from grader.results.folder import GradedFolder
 from grader.templating import render
+from grader.wheel import BANK_FOLDERS, build_wheel, files_in, zipped
 
 _SUPPLIED = "supplied"
 FOR_NOTEBOOKS = ("seaborn",)
