@@ -98,7 +98,7 @@ def page_of(browser, tmp_path):
 def spelt(number, chance):
     return chance.choice(
         [
-            f"{number:.12g}",
+            f"{number:.9g}",
             f"{number:.4f}".replace("-", "\N{MINUS SIGN}"),
             f" {number:,.4f} ",
             f"{number:.{chance.randrange(4)}f}",
