@@ -10,7 +10,8 @@ function numberIn(typed, { percent, pValue }) {
   const plain = (piece) => (/^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(piece) ? Number(piece) : NaN);
   const [top, bottom = "1", ...more] = (grouped ? digits.replaceAll(",", "") : digits).split("/");
   const number = more.length ? NaN : plain(top) / plain(bottom);
-  return !Number.isFinite(number) ? NaN : digits !== bare && !percent ? number / 100 : number;
+  const meant = digits !== bare && !percent ? number / 100 : number;
+  return Number.isFinite(meant) ? Number(meant.toPrecision(15)) : NaN;  // 1.3 / 100 is not quite 0.013.
 }
 
 const holds = (number) => ([low, high]) => low <= number && number <= high;
@@ -30,11 +31,9 @@ function ofNumbers(key, inputs) {
     const right = !key.routes.length || key.routes.some((route) => lookUp(route).every((verdict) => verdict.right));
     return { right, advice: right ? "" : "Each number fits some right method, but no one method gives them all." };
   }
-  // A slip is named only if every entry is as it would leave it.
-  const named = key.verdicts.find((verdict, which) => verdict.diagnosis && each.includes(verdict) && key.entries.every((intervals, at) => {
-    const own = intervals.filter((interval) => interval[2] === which);
-    return own.some(holds(numbers[at])) || (each[at].right && (!own.length || verdict.diagnosis === "too_few_decimals"));
-  }));
+  const [slip] = key.slips.find(([, spans]) => spans.every((span, at) => holds(numbers[at])(span))) ?? [];
+  const wrong = each.filter((verdict) => !verdict.right);
+  const named = key.verdicts[slip] ?? (wrong.every((verdict) => verdict.diagnosis === "too_few_decimals") ? wrong[0] : {});
   return { ...named, faulty, where: `Check: ${faulty.map((input) => input.previousElementSibling.textContent).join("; ")}.` };
 }
 

@@ -30,7 +30,7 @@ from grader.report import practice
 from tests.course import covary
 from tests.desk import chromium
 
-EVERY_KIND = ["chi-square", "residual-signs", "slope-formulas", "elasticity", "match-correlations"]
+EVERY_KIND = ["chi-square", "residual-signs", "slope-formulas", "proportions", "match-correlations"]
 TRIED = list(bank.catalogue()) if os.environ.get("COVARY_PRACTICE") == "all" else EVERY_KIND
 UNREADABLE = ["1,5", "1,234", "abc", "1/0", "1/2/3", "0x10", "Infinity", "1e999", "%", "--1", "1 2", "<b>"]
 
@@ -114,14 +114,15 @@ def spelt(number, chance):
 
 def typings(found, chance):
     """Right values and slips, values just either side of where a verdict changes, and mixtures of them."""
-    ordinary = [[each for each in entry.intervals if abs(each.high - each.low) < 1e50] for entry in found.entries]
+    ordinary = [[each for each in entry.intervals if abs(each.low) + abs(each.high) < 1e50] for entry in found.entries]
     answers = [[str(entry.value) for entry in found.entries]]
+    answers += [[f"{(low + high) / 2:.9g}" for low, high in spans] for _, spans in found.slips]
     for verdict in dict.fromkeys(each.verdict for intervals in ordinary for each in intervals):
         values = [
             next((each.value for each in intervals if each.verdict == verdict), entry.value)
             for entry, intervals in zip(found.entries, ordinary, strict=True)
         ]
-        answers.append([repr(float(value)) for value in values])
+        answers.append([f"{value:.9g}" for value in values])
     for _ in range(40):
         at, answer = chance.randrange(len(ordinary)), list(answers[0])
         near = chance.choice(ordinary[at])
@@ -165,9 +166,12 @@ def test_the_page_and_the_marker_agree_on_any_answer(name, page_of):
         for raw, (status, diagnosis) in zip(raws, shown, strict=True):
             verdict = mark_question(variant, {part: raw})[part]
             assert status == verdict.status, (part, raw)
-            # Of several numbers, the page names only what is plain entry by entry.
-            if isinstance(found, Choices) or len(found.entries) == 1 or diagnosis not in ("", "too_few_decimals"):
+            if isinstance(raw, (list, dict)) and not isinstance(found, Choices):
+                assert diagnosis in (verdict.diagnosis, "", "too_few_decimals"), (part, raw)
+            elif not (isinstance(verdict.answer, float) and verdict.answer.is_integer()):  # See `Numbers`.
                 assert diagnosis == verdict.diagnosis, (part, raw)
+        if getattr(found, "slips", ()):
+            assert shown[1][1] == found.slips[0][0].diagnosis
     page.click("summary")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert page.locator(".bad-maths").count() == 0

@@ -69,6 +69,7 @@ class Numbers:
     is_p_value: bool = False  # Then "< 0.001" is read as 0.
     # If a mix of right methods would pass entry by entry: the entries by each method. One must fit them all.
     routes: tuple[tuple[Entry, ...], ...] = ()
+    slips: tuple[tuple[Verdict, list[Span]], ...] = ()  # Of several numbers: where each slip leaves every entry.
 
 
 @dataclass(frozen=True)
@@ -179,7 +180,13 @@ class _NumericPart:
         routes = [self.entries([band]) for band in self.right] if len(self.right) > 1 else []
         covered = any(all(map(_has_right_of, route, entries)) for route in routes)
         entries = tuple(replace(e, intervals=(*e.intervals, *self.slipped(e, named))) for e in entries)
-        return Numbers(entries, routes=() if covered else tuple(routes))
+        ranges = (
+            (verdict, np.column_stack(self.kind.accepted(self.form, band))[self.places]) for band, verdict in named
+        )
+        slips = tuple(
+            (v, list(map(tuple, ends.tolist()))) for v, ends in ranges if v.diagnosis and np.isfinite(ends).all()
+        )
+        return Numbers(entries, routes=() if covered else tuple(routes), slips=slips)
 
     def exact(self, band: Band) -> list[float]:
         return [float(number) for number in self.kind.numbers(self.form, band)]

@@ -83,6 +83,7 @@ class _Key:
             key = {
                 "entries": list(map(self._intervals, found.entries)),
                 "routes": [list(map(self._intervals, route)) for route in found.routes],
+                "slips": [(self._number(verdict), spans) for verdict, spans in found.slips],
                 "percent": self.part.kind.expected(self.part.form).get("percent", False),
                 "pValue": found.is_p_value,
             }
