@@ -10,8 +10,8 @@ function numberIn(typed, { percent, pValue }) {
   const plain = (piece) => (/^\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?\s*$/i.test(piece) ? Number(piece) : NaN);
   const [top, bottom = "1", ...more] = (grouped ? digits.replaceAll(",", "") : digits).split("/");
   const number = more.length ? NaN : plain(top) / plain(bottom);
-  const meant = digits !== bare && !percent ? number / 100 : number;
-  return Number.isFinite(meant) ? Number(meant.toPrecision(15)) : NaN;  // 1.3 / 100 is not quite 0.013.
+  if (!Number.isFinite(number)) return NaN;
+  return digits !== bare && !percent ? Number((number / 100).toPrecision(15)) : number;
 }
 
 const holds = (number) => ([low, high]) => low <= number && number <= high;

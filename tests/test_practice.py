@@ -145,6 +145,14 @@ def as_handed_in(variant, part, found, texts):
     return raw if isinstance(variant.right_answer(part), (list, dict)) else raw[0]
 
 
+def is_borderline(answer, found):
+    """Whether a slip is named may differ at a whole number, or at the last bit of its range. What is right may not."""
+    if not isinstance(answer, float):
+        return False
+    ends = [end for each in found.entries[0].intervals if each.low < each.high for end in (each.low, each.high)]
+    return answer.is_integer() or any(abs(answer - end) <= 1e-15 * abs(end) for end in ends)
+
+
 @pytest.mark.parametrize("name", TRIED)
 def test_the_page_and_the_marker_agree_on_any_answer(name, page_of):
     (page, _), variant, chance = page_of(name), practice_variant(bank.load(name), 1), random.Random(name)
@@ -168,7 +176,7 @@ def test_the_page_and_the_marker_agree_on_any_answer(name, page_of):
             assert status == verdict.status, (part, raw)
             if isinstance(raw, (list, dict)) and not isinstance(found, Choices):
                 assert diagnosis in (verdict.diagnosis, "", "too_few_decimals"), (part, raw)
-            elif not (isinstance(verdict.answer, float) and verdict.answer.is_integer()):  # See `Numbers`.
+            elif not is_borderline(verdict.answer, found):
                 assert diagnosis == verdict.diagnosis, (part, raw)
         if getattr(found, "slips", ()):
             assert shown[1][1] == found.slips[0][0].diagnosis

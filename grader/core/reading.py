@@ -64,7 +64,7 @@ def number_in(raw: Any, percent: bool = False) -> float:
     except (ValueError, OverflowError, ZeroDivisionError):
         number = math.nan
     if math.isfinite(number):
-        return number / 100 if signs and not percent else number
+        return float(f"{number / 100:.15g}") if signs and not percent else number  # 1.3 / 100 is not quite 0.013.
     pair = isinstance(raw, list) and len(raw) == 2 and all(type(n) is float and n % 1 == 0 for n in raw)
     hint = COMMA_HINT if pair or re.fullmatch(r"\W?\d+,\d+", digits) else ""
     raise Misread(f"Expected a number, but found {describe(raw)}.{hint}")
