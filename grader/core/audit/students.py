@@ -42,14 +42,15 @@ def solve(
     *,
     rounds: Callable[[str], bool] = lambda step: False,
     copies: Collection[str] = (),
+    shortens: Collection[str] = (),
     routes: random.Random | None = None,
     slips: Mapping[str, Rule] | None = None,
     by_hand: Mapping[str, Any] | None = None,
 ) -> dict[str, Any]:
     """The value of each step that leads to a part.
 
-    `rounds` says which are rounded before going on, `copies` which are read from software's output, `slips` which go
-    wrong, and `by_hand` which the student got in a way of their own.
+    `rounds` says which are rounded before going on, `copies` which are read from a summary, `shortens` which are kept
+    to four places however small, `slips` which go wrong, and `by_hand` which the student got in a way of their own.
     """
     values: dict[str, Any] = {}
     ancestors = variant.exercise.ancestors
@@ -69,7 +70,9 @@ def solve(
         values[name] = (by_hand or {}).get(name, values[name])
         places = variant.places(step)
         if name in copies:
-            values[name] = copied(variant.value(name) if step.printed else values[name], step.printed)
+            values[name] = copied(variant.value(name), step.printed)
+        elif name in shortens:
+            values[name] = copied(values[name], None)
         elif places is not None and rounds(name):
             values[name] = written_down(values[name], places)
     return values

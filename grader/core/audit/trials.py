@@ -87,13 +87,18 @@ def _near_misses(variant: Variant) -> Iterator[Finding]:
 
 def _is_copied(variant: Variant, part: str, miss: Any) -> bool:
     """Whether a student gets this very value, who copies some steps with the few figures that software prints."""
-    exercise = variant.exercise
-    short = [n for n in (part, *sorted(exercise.ancestors[part])) if exercise.steps[n].printed or _is_small(variant, n)]
-    for copies in itertools.chain.from_iterable(itertools.combinations(short, count) for count in (1, 2, 3)):
-        found = numbers_in(solve(variant, copies=copies)[part])
+    steps = [part, *sorted(variant.exercise.ancestors[part])]
+    printed = [name for name in steps if variant.exercise.steps[name].printed]
+    small = [name for name in steps if _is_small(variant, name)]
+    for copies, shortens in itertools.product(_few_of(printed), _few_of(small)):
+        found = numbers_in(solve(variant, copies=copies, shortens=shortens)[part])
         if np.allclose(miss, found, rtol=0.005, atol=1e-4, equal_nan=True):
             return True
     return False
+
+
+def _few_of(names: list[str]) -> Iterator[tuple[str, ...]]:
+    return itertools.chain.from_iterable(itertools.combinations(names, count) for count in range(3))
 
 
 def _is_small(variant: Variant, step: str) -> bool:
