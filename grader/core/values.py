@@ -89,7 +89,7 @@ def sizes_of(value: Any, numbers: Any) -> Any:
 def places_for(sizes: Any, places: int) -> Any:
     """`places`, or as many more as three significant figures need."""
     small = sizes < 10.0 ** (FIGURES - 1 - places)
-    if not np.any(small):
+    if not (small.any() if isinstance(small, np.ndarray) else small):  # `np.any` is slow on one number.
         return places
     # What is left when large numbers cancel is tiny and has few binary digits. It stands for zero.
     small = small & (sizes >= 1e-12) & ~((sizes < 1e-6) & (np.float32(sizes) == sizes))

@@ -1,4 +1,4 @@
-"""A picture drawn straight onto Matplotlib's renderer, at a tenth of the cost of a figure with axes.
+"""A picture drawn straight onto Matplotlib's renderer, at a quarter of the cost of a figure with axes.
 
 Positions are in CSS pixels from the bottom left corner. Widths of lines and sizes of markers and type are in points.
 """

@@ -61,10 +61,10 @@ def _png(drawn: Any) -> bytes:
     return file.getvalue()
 
 
-def image_tag(picture: Any, alt: str) -> str:
+def image_tag(picture: Any, alt: str, **saving: Any) -> str:
     if not alt.strip():
         raise ValueError("a figure needs alt text, for students who cannot see it")
     file = io.BytesIO()
-    picture.save(file, "png")
+    picture.save(file, "png", **saving)
     source = f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"
     return f'<img alt="{escape(" ".join(alt.split()))}" width="{round(picture.width / SHARPNESS)}" src="{source}">'

@@ -1,5 +1,6 @@
 """The scatter plot that an exercise's texts can show. Every student has several, so it is drawn without a figure."""
 
+import zlib
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -52,7 +53,7 @@ def scatter(
         plot.add_arrows(x, y)
     plot.add_legend(named if arrows else plot.add_points(x, y, groups) + named)
     plot.add_labels(x, y, labels, lines)
-    return image_tag(plot.picture(), alt)
+    return image_tag(plot.picture(), alt, compress_type=zlib.Z_RLE)  # Quicker, and nearly as small.
 
 
 class _Scale:
