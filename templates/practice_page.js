@@ -31,7 +31,8 @@ function ofNumbers(key, inputs) {
     const right = !key.routes.length || key.routes.some((route) => lookUp(route).every((verdict) => verdict.right));
     return { right, advice: right ? "" : "Each number fits some right method, but no one method gives them all." };
   }
-  const [slip] = key.slips.find(([, spans]) => spans.every((span, at) => holds(numbers[at])(span))) ?? [];
+  const fitting = new Set(key.slips.filter(([, spans]) => spans.every((span, at) => holds(numbers[at])(span))).map(([slip]) => slip));
+  const [slip] = fitting.size === 1 ? fitting : [];  // To choose between two would be a guess.
   const wrong = each.filter((verdict) => !verdict.right);
   const named = key.verdicts[slip] ?? (wrong.every((verdict) => verdict.diagnosis === "too_few_decimals") ? wrong[0] : {});
   return { ...named, faulty, where: `Check: ${faulty.map((input) => input.previousElementSibling.textContent).join("; ")}.` };

@@ -180,13 +180,15 @@ class _NumericPart:
         routes = [self.entries([band]) for band in self.right] if len(self.right) > 1 else []
         covered = any(all(map(_has_right_of, route, entries)) for route in routes)
         entries = tuple(replace(e, intervals=(*e.intervals, *self.slipped(e, named))) for e in entries)
-        ranges = (
-            (verdict, np.column_stack(self.kind.accepted(self.form, band))[self.places]) for band, verdict in named
-        )
-        slips = tuple(
-            (v, list(map(tuple, ends.tolist()))) for v, ends in ranges if v.diagnosis and np.isfinite(ends).all()
-        )
-        return Numbers(entries, routes=() if covered else tuple(routes), slips=slips)
+        return Numbers(entries, routes=() if covered else tuple(routes), slips=tuple(self.whole_slips(named)))
+
+    def whole_slips(self, named: list[tuple[Band, Verdict]]) -> Iterator[tuple[Verdict, list[Span]]]:
+        for band, verdict in named:
+            if shown := self.kind.shown(self.form):  # Those are not typed, so they stay right.
+                verdict = self.marked([*self.exact(self.right[0])[:shown], *self.exact(band)[shown:]])
+            ends = np.column_stack(self.kind.accepted(self.form, band))[self.places]
+            if verdict.diagnosis and np.isfinite(ends).all():
+                yield verdict, [(low, high) for low, high in ends.tolist()]
 
     def exact(self, band: Band) -> list[float]:
         return [float(number) for number in self.kind.numbers(self.form, band)]
