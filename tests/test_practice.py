@@ -32,6 +32,7 @@ from tests.desk import chromium
 
 EVERY_KIND = ["chi-square", "residual-signs", "slope-formulas", "proportions", "match-correlations"]
 TRIED = list(bank.catalogue()) if os.environ.get("COVARY_PRACTICE") == "all" else EVERY_KIND
+SAME_VALUE = {"overall_mean_subtracted": "pooled_slope_used"}  # In `fixed-effects`, only rounding tells these apart.
 UNREADABLE = ["1,5", "1,234", "abc", "1/0", "1/2/3", "0x10", "Infinity", "1e999", "%", "--1", "1 2", "<b>"]
 
 ANSWER_EACH = """(form, answers) => answers.map((answer) => {
@@ -175,7 +176,8 @@ def test_the_page_and_the_marker_agree_on_any_answer(name, page_of):
             verdict = mark_question(variant, {part: raw})[part]
             assert status == verdict.status, (part, raw)
             if isinstance(raw, (list, dict)) and not isinstance(found, Choices):
-                assert diagnosis in (verdict.diagnosis, "", "too_few_decimals"), (part, raw)
+                named = SAME_VALUE.get(verdict.diagnosis, verdict.diagnosis)
+                assert diagnosis in (verdict.diagnosis, named, "", "too_few_decimals"), (part, raw)
             elif not is_borderline(verdict.answer, found):
                 assert diagnosis == verdict.diagnosis, (part, raw)
         if getattr(found, "slips", ()):
