@@ -10,7 +10,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, ProcessPoolExecutor, wait
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from functools import partial
 from multiprocessing.util import Finalize
 from typing import Any, TypeVar
 
@@ -29,8 +30,14 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def each(opener: Opener[Item, Done], items: Sequence[Item], processes: int, chunk: int = 1) -> Iterator[Done]:
-    """The results for `items`, in no particular order."""
+def each(work: Callable[[Item], Done], items: Sequence[Item], processes: int, chunk: int = 1) -> Iterator[Done]:
+    """The results for `items`, in no particular order. Except on Linux, each process gets `work` by pickle."""
+    opener: Any = partial(nullcontext, work)
+    return each_within(opener, items, processes, chunk)
+
+
+def each_within(opener: Opener[Item, Done], items: Sequence[Item], processes: int, chunk: int = 1) -> Iterator[Done]:
+    """The same, where each process has something to open and close."""
     processes = min(processes, -(-len(items) // chunk))
     if sys.platform == "win32":
         processes = min(processes, MOST_ON_WINDOWS)

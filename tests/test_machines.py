@@ -7,8 +7,6 @@ import socket
 import sys
 import sysconfig
 import zipfile
-from contextlib import nullcontext
-from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -193,7 +191,7 @@ def test_a_table_that_is_open_in_another_program_is_named(course):
 
 @only_windows
 def test_more_processes_than_windows_allows():
-    assert sorted(parallel.each(partial(nullcontext, abs), range(-62, 0), processes=62)) == list(range(1, 63))
+    assert sorted(parallel.each(abs, range(-62, 0), processes=62)) == list(range(1, 63))
 
 
 @not_linux

@@ -1,6 +1,7 @@
 """Papers: their statistical tables, the markers' key, the spares, and the pages in a real browser."""
 
 import os
+import pickle
 import re
 import shutil
 
@@ -169,6 +170,14 @@ def test_a_paper_is_marked_on_the_parts_that_it_was_printed_with(course):
     sheet = Sheet.open(course.root / "hw1")
     sheet.printed.left_out[sheet.key.code("s2")]["q1"] = {"r": "an earlier release could not ask it"}
     assert [bool(sheet.questions(student, PAPER)[0].parts["r"].left_out) for student in ("007", "s2")] == [False, True]
+
+
+def test_spares_are_printed_by_workers_that_get_a_pickled_sheet(tmp_path):
+    """As they do on Windows and macOS."""
+    Course(tmp_path, ["correlation"]).generate()
+    printing = Printing(Sheet.open(tmp_path / "hw1"), spares=1)
+    printing.sheet = pickle.loads(pickle.dumps(printing.sheet))
+    assert list(printing.run())[-1] == "spare/1"
 
 
 def test_a_large_class_is_shared_among_files_and_no_stale_one_stays(tmp_path):

@@ -92,7 +92,7 @@ def _running_notebooks():
 def test_a_refusal_in_a_worker_reaches_the_command(monkeypatch):
     monkeypatch.setattr(local, "failed_guard", lambda run: "it leaks")
     with pytest.raises(NotConfined, match=r"^notebooks cannot be confined here: it leaks\.\nThe ways forward"):
-        list(parallel.each(_running_notebooks, [Job({1: "a = 1"}, ["a"])] * 2, processes=2))
+        list(parallel.each_within(_running_notebooks, [Job({1: "a = 1"}, ["a"])] * 2, processes=2))
 
 
 @needs_sandbox

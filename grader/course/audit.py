@@ -1,8 +1,7 @@
 """The audit of a course's exercise: the core's simulated students, and a look at every text."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -47,15 +46,15 @@ def audits(names: list[str], seeds: range, course: Path, jobs: int | None) -> It
     runs = [seeds[start : start + SEEDS_AT_A_TIME] for start in range(0, len(seeds), SEEDS_AT_A_TIME)]
     done: dict[str, dict[range, Survey]] = {name: {} for name in names}
     work = list(product(names, runs))
-    for name, run, found in parallel.each(partial(_surveyor, seeds, course), work, jobs or parallel.cores()):
+    for name, run, found in parallel.each(partial(_surveyed, seeds, course), work, jobs or parallel.cores()):
         done[name][run] = found
         if len(done[name]) == len(runs):
             yield name, faults_in(exercises[name], map(done.pop(name).__getitem__, runs))
 
 
-@contextmanager
-def _surveyor(seeds: range, course: Path) -> Iterator[Callable[[tuple[str, range]], tuple[str, range, Survey]]]:
-    yield lambda work: (*work, survey_of(bank.load(work[0], course), work[1], seeds))
+def _surveyed(seeds: range, course: Path, work: tuple[str, range]) -> tuple[str, range, Survey]:
+    name, run = work
+    return name, run, survey_of(bank.load(name, course), run, seeds)
 
 
 def survey_of(exercise: Exercise, seeds: range, among: range) -> Survey:

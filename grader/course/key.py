@@ -3,6 +3,7 @@
 import base64
 import hmac
 import json
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,6 +19,12 @@ from grader.files import read_stored, write
 from grader.locks import locked
 
 FORMAT = 3
+
+
+def secret_seed(given: str | None) -> str:
+    if given is not None and not given.strip():
+        raise InputError("the seed is empty. Leave --seed out to get a random secret one.")
+    return given or secrets.token_urlsafe(24)
 
 
 class QuestionKey(Struct):

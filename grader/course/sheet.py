@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
 
-from grader.core.drawing import Request
+from grader.core.drawing import Request, draw
 from grader.core.exercise import Exercise
 from grader.core.variant import StoredVariant, Variant
 from grader.course import bank, rewording, shared_columns
@@ -35,6 +36,7 @@ class Sheet:
         self.course = source.parent
         self.notices: list[str] = []
         self.replaced = ""  # The student whose variant here is one that a redraw has replaced.
+        self._requests: dict[tuple[int, str], Request] = {}
 
     @classmethod
     def open(cls, root: Path, course: Path | None = None) -> "Sheet":
@@ -59,9 +61,10 @@ class Sheet:
             key.assignment.late = with_granted(late, tables_like(folder.extensions))
         return sheet
 
-    def __reduce__(self) -> tuple[type, tuple[Folder, Key, Path]]:
-        # Exercises cannot be pickled; another process loads them for itself.
-        return Sheet, (self.folder, self.key, self.source)
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Exercises cannot be pickled, so another process loads them for itself. New spares are not on disk yet."""
+        kept = {name: value for name, value in vars(self).items() if name in ("printed", "_requests")}
+        return Sheet, (self.folder, self.key, self.source), kept
 
     @cached_property
     def offered(self) -> list[tuple[int, QuestionKey]]:
@@ -173,8 +176,14 @@ class Sheet:
 
     def request(self, number: int, asked: QuestionKey) -> Request:
         """A late joiner is asked the parts that everyone was, though the exercise may have gained others."""
-        request = request_for(self.key.assignment.questions[number - 1], self.exercise(asked), self.source, number)
-        return replace(request, parts=asked.parts)
+        if (place := (number, asked.exercise)) not in self._requests:  # It may hold a whole data file.
+            request = request_for(self.key.assignment.questions[number - 1], self.exercise(asked), self.source, number)
+            self._requests[place] = replace(request, parts=asked.parts)
+        return self._requests[place]
+
+    def draw(self, student: str, number: int, asked: QuestionKey) -> Variant:
+        """Afresh. What was issued comes from `variants`, since today's draw may give other numbers."""
+        return draw(self.exercise(asked), self.key.draw_seed(student, number), self.request(number, asked))
 
     def variants(self, student: str) -> list[Variant]:
         stored = self.student_key(student).questions

@@ -1,25 +1,21 @@
 """Generating a sheet: a variant, a handout and a worked solution for each student who has none yet."""
 
 import glob
-import secrets
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
 import numpy as np
 
 from grader import parallel
-from grader.core.drawing import draw
-from grader.core.variant import Variant
-from grader.course import bank, rewording, shared_columns
+from grader.course import bank, rewording
 from grader.course.assignment import Assignment, QuestionSettings, locate, parts_asked, read_assignment
-from grader.course.key import FORMAT, Folder, Key, QuestionKey, StudentKey
+from grader.course.key import FORMAT, Folder, Key, QuestionKey, StudentKey, secret_seed
 from grader.course.question import Question
 from grader.course.roster import Student
 from grader.course.sheet import Sheet
 from grader.deliver.enrolment import NO_CHANGES, Changes, enrol
+from grader.deliver.new_variants import new_variants, write_files
 from grader.deliver.notebooks import notebook
 from grader.errors import InputError
 from grader.files import write
@@ -42,13 +38,14 @@ class Generation:
         key = _key(folder, source, read_assignment(source), seed)
         self.notices = enrol(key, roster, changes, out)
         self.sheet = Sheet(folder, key, source.resolve())
-        self.requests = {(n, asked.exercise): self.sheet.request(n, asked) for n, asked in self.sheet.offered}
+        for number, asked in self.sheet.offered:  # A question's options are checked even if nobody is new.
+            self.sheet.request(number, asked)
         self.todo = [student for student in key.students if not self._is_issued(student)]
         for student in self.todo[:1]:
             files = self._files(student)
             for number, asked in self.sheet.offered:  # The rest of each pool must work too.
                 if asked != key.asked_of(student.id, number):
-                    self._draw(student, number, asked)
+                    self.sheet.draw(student.id, number, asked)
             if (templates := self.sheet.course / "templates").is_dir():
                 for path in (path for path in files if path.suffix == ".ipynb"):
                     validate(files[path], templates)
@@ -56,11 +53,7 @@ class Generation:
     def run(self, processes: int = 1) -> Iterator[str]:
         """Yields each student's id when their files are written."""
         self.sheet.folder.write_key(self.sheet.key)
-        yield from parallel.each(partial(_writer, self), self.todo, processes, chunk=16)
-
-    def _draw(self, student: Student, number: int, asked: QuestionKey) -> Variant:
-        seed = self.sheet.key.draw_seed(student.id, number)
-        return draw(self.sheet.exercise(asked), seed, self.requests[number, asked.exercise])
+        yield from parallel.each(self.write_for, self.todo, processes, chunk=16)
 
     def _is_issued(self, student: Student) -> bool:
         return self._issued_key(student) is not None and self._handout(student).exists()
@@ -96,11 +89,7 @@ class Generation:
             if any(map(rewording.reworded, variants)):
                 files[sheet.folder.student_key(student.id)] = msgspec.json.encode(sheet.student_key_today(student.id))
         else:
-            variants = [self._draw(student, n, key.asked_of(student.id, n)) for n in range(1, len(key.asked) + 1)]
-            student_key = StudentKey(FORMAT, key.code(student.id), [shared_columns.emptied(v.stored) for v in variants])
-            shared = {digest: content for variant in variants for digest, content in variant.shared.items()}
-            files |= {sheet.folder.columns / f"{digest}.json": content for digest, content in shared.items()}
-            files[sheet.folder.student_key(student.id)] = msgspec.json.encode(student_key)
+            variants, files = new_variants(sheet, student.id)
         questions = [Question(variant, n, key.assignment.name) for n, variant in enumerate(variants, 1)]
         handout = self._handout(student)
         for folder, solved in ((sheet.folder.solutions(student.id), True), (handout.parent, False)):
@@ -119,25 +108,17 @@ class Generation:
             self._handout(student).unlink(missing_ok=True)
         for old in (*self._data_files(handouts), *self._data_files(folder.solutions(student.id))):
             old.unlink()  # The new notebook may hold its data itself.
-        for path, content in files.items():
-            (shared_columns.store if path.parent == folder.columns else write)(path, content)
+        write_files(folder, files)
         return student.id
 
 
-@contextmanager
-def _writer(generation: Generation) -> Iterator[Callable[[Student], str]]:
-    yield generation.write_for
-
-
 def _key(folder: Folder, source: Path, assignment: Assignment, seed: str | None) -> Key:
-    if seed is not None and not seed.strip():
-        raise InputError("the seed is empty. Leave --seed out to get a random secret one.")
-    location = path_from(folder.root, source.resolve())
+    new_seed, location = secret_seed(seed), path_from(folder.root, source.resolve())
     if not folder.key.exists():
         if folder.root.is_file() or folder.handouts.exists():
             raise InputError(f"{folder.root}: already exists, but has no private/key.json. Choose another folder.")
         asked = [_asked(question, source, number) for number, question in enumerate(assignment.questions, 1)]
-        return Key(FORMAT, seed or secrets.token_urlsafe(24), location, assignment, asked, [])
+        return Key(FORMAT, new_seed, location, assignment, asked, [])
     key = folder.read_key(may_be_empty=True)
     if seed not in (None, key.seed):
         raise InputError(f"{folder.root}: was generated with another seed. Leave --seed out, or choose another folder.")

@@ -1,8 +1,6 @@
 """The page that `covary practice` writes: many variants, each with the marker's verdicts for its script to look up."""
 
 import base64
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -38,7 +36,7 @@ def write_practice_page(name: str, course: Path, variants: int, out: Path, jobs:
     """Returns how many different variants it has, and the parts that it leaves out of any."""
     exercise = bank.load(name, course)
     check_can_spare(exercise)
-    drawn = sorted(parallel.each(partial(_renderer, name, course), range(1, variants + 1), jobs), key=lambda v: v.seed)
+    drawn = sorted(parallel.each(partial(_shown, name, course), range(1, variants + 1), jobs), key=lambda v: v.seed)
     distinct = list({each.fingerprint: each for each in drawn}.values())
     if not any(each.checked for each in distinct):
         raise InputError(f"a page can check no part of {name}. Leave --out out, to get a practice notebook.")
@@ -46,20 +44,16 @@ def write_practice_page(name: str, course: Path, variants: int, out: Path, jobs:
     return len(distinct), {part: reason for each in distinct for part, reason in each.left_out.items()}
 
 
-@contextmanager
-def _renderer(name: str, course: Path) -> Iterator[Callable[[int], Shown]]:
-    def shown(seed: int) -> Shown:
-        variant = practice_variant(bank.load(name, course), seed)
-        question = Question(variant, 1, f"{name.replace('/', '-')}-{seed}", SCREEN)
-        found = {name: _accepted(part) for name, part in question.parts.items()}
-        left_out = {name: each.reason for name, each in found.items() if isinstance(each, LeftOut)}
-        keys = {n: _Key(question.parts[n]).of(each) for n, each in found.items() if not isinstance(each, LeftOut)}
-        files = {file: base64.b64encode(content).decode() for file, content in question.attachments.items()}
-        context = {"question": question, "accepted": found, "left_out": left_out, "keys": keys, "files": files}
-        html = Markup(render("practice_variant.html", course, **context))
-        return Shown(seed, fingerprint(variant), html, left_out, len(keys))
-
-    yield shown
+def _shown(exercise: str, course: Path, seed: int) -> Shown:
+    variant = practice_variant(bank.load(exercise, course), seed)
+    question = Question(variant, 1, f"{exercise.replace('/', '-')}-{seed}", SCREEN)
+    found = {name: _accepted(part) for name, part in question.parts.items()}
+    left_out = {name: each.reason for name, each in found.items() if isinstance(each, LeftOut)}
+    keys = {n: _Key(question.parts[n]).of(each) for n, each in found.items() if not isinstance(each, LeftOut)}
+    files = {file: base64.b64encode(content).decode() for file, content in question.attachments.items()}
+    context = {"question": question, "accepted": found, "left_out": left_out, "keys": keys, "files": files}
+    html = Markup(render("practice_variant.html", course, **context))
+    return Shown(seed, fingerprint(variant), html, left_out, len(keys))
 
 
 def _accepted(part: Part) -> Numbers | Choices | LeftOut:

@@ -1,30 +1,26 @@
 """Printing a sheet: the papers with their spares, the markers' key, and the blank tables of answers."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 from markupsafe import Markup
 
 from grader import parallel
-from grader.core.drawing import draw
-from grader.course import shared_columns
-from grader.course.key import FORMAT, StudentKey
 from grader.course.printed import write_printed
 from grader.course.roster import Student
 from grader.course.sheet import Sheet
 from grader.deliver.blank_table import write_blank_table
+from grader.deliver.new_variants import new_variants, write_files
 from grader.deliver.paper import Paper
 from grader.deliver.paper_files import write_papers
 from grader.digests import digest
 from grader.errors import InputError
-from grader.files import write, write_pieces
+from grader.files import write_pieces
 from grader.templating import stream
 
 STUDENTS_PER_SPARE = 20
@@ -71,7 +67,7 @@ class Printing:
         codes = {student.id: sheet.key.code(student.id) for student in self.students}
         with TemporaryDirectory(prefix=".printing-", dir=folder.private) as name:
             pieces = Path(name)
-            for made in parallel.each(partial(_maker, sheet), self.students, processes, chunk=8):
+            for made in parallel.each(partial(_make, sheet), self.students, processes, chunk=8):
                 (pieces / f"paper-{codes[made.student]}").write_bytes(made.paper.encode(errors="replace"))
                 (pieces / f"key-{codes[made.student]}").write_bytes(made.key.encode(errors="replace"))
                 sheet.printed.left_out[codes[made.student]] = made.left_out
@@ -103,18 +99,13 @@ def _read(piece: Path) -> Markup:
     return Markup(piece.read_bytes().decode())
 
 
-@contextmanager
-def _maker(sheet: Sheet) -> Iterator[Callable[[Student], _Made]]:
-    yield partial(_make, sheet)
-
-
 @np.errstate(all="ignore")
 def _make(sheet: Sheet, student: Student) -> _Made:
     code = sheet.key.code(student.id)
     # A spare is never drawn again: today's draw might give other numbers.
     is_drawn = code in sheet.printed.left_out or sheet.folder.student_key(student.id).exists()
     if code in sheet.spares and not is_drawn:
-        _draw_spare(sheet, student.id)
+        write_files(sheet.folder, new_variants(sheet, student.id)[1])
     paper = Paper.of(sheet, student)
     omissions, columns = [], {}
     for question in paper.questions:
@@ -129,14 +120,3 @@ def _make(sheet: Sheet, student: Student) -> _Made:
         raise InputError(f"{sheet.source}: a paper would have no part to ask. It cannot ask {reasons}.")
     left_out = {question.name: question.reach.left_out for question in paper.questions}
     return _Made(student.id, paper.html("paper.html"), paper.html("paper_answers.html"), left_out, omissions, columns)
-
-
-def _draw_spare(sheet: Sheet, spare: str) -> None:
-    key, stored = sheet.key, []
-    for number in range(1, len(key.asked) + 1):
-        asked = key.asked_of(spare, number)
-        variant = draw(sheet.exercise(asked), key.draw_seed(spare, number), sheet.request(number, asked))
-        for name, content in variant.shared.items():
-            shared_columns.store(sheet.folder.columns / f"{name}.json", content)
-        stored.append(shared_columns.emptied(variant.stored))
-    write(sheet.folder.student_key(spare), msgspec.json.encode(StudentKey(FORMAT, key.code(spare), stored)))

@@ -1,11 +1,8 @@
 """A quiz from an assignment: which parts a platform can mark, and variants of them in groups."""
 
 import itertools
-import secrets
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -20,6 +17,7 @@ from grader.core.kinds.numeric import Numeric
 from grader.core.variant import Variant
 from grader.course import bank
 from grader.course.assignment import locate, parts_asked, read_assignment, request_for
+from grader.course.key import secret_seed
 from grader.course.medium import SCREEN
 from grader.course.reach import Reach
 from grader.deliver.quiz_items import ItemWriter
@@ -50,10 +48,8 @@ class Quiz:
     """Checks everything when it is made. `notices` then names what is left out or marked otherwise."""
 
     def __init__(self, source: Path, platform: str, variants: int, seed: str | None = None) -> None:
-        if seed is not None and not seed.strip():
-            raise InputError("the seed is empty. Leave --seed out to get a random secret one.")
         self.source, self.platform, self.variants = source, platform, variants
-        self.seed, self.assignment = seed or secrets.token_urlsafe(24), read_assignment(source)
+        self.seed, self.assignment = secret_seed(seed), read_assignment(source)
         self.notices: list[str] = []
         self.requests: dict[tuple[int, str], Request] = {}
         self.groups: list[tuple[str, float, list[Order]]] = []
@@ -80,7 +76,7 @@ class Quiz:
         return bank.load(name, self.source.parent)
 
     def items(self, processes: int = 1) -> Iterator[tuple[Order, Item]]:
-        return parallel.each(partial(_maker, self), self.orders, processes)
+        return parallel.each(self._made, self.orders, processes)
 
     def write(self, path: Path, items: Iterator[tuple[Order, Item]]) -> None:
         self.format.write(path, self.assignment.name, self.assignment.heading, self._filled(items))
@@ -176,6 +172,9 @@ class Quiz:
         item = writer.item(order.index, usable, supplied)
         return item, obstacles | {f.part: reason for f in item.fields if (reason := self.format.obstacle(item, f))}
 
+    def _made(self, order: Order) -> tuple[Order, Item]:
+        return order, self.make(order)[1]
+
     def make(self, order: Order) -> tuple[Variant, Item]:
         for attempt in range(MOST_REDRAWS):
             variant, code = self._draw(order, attempt)
@@ -196,8 +195,3 @@ def _before(variant: Variant, part: str, reach: Reach) -> list[str]:
     needed -= {other for other in needed if part in variant.exercise.ancestors[other]}  # They would give it away.
     needed |= variant.exercise.main_ancestors[part]
     return [each for each, kind in variant.parts.items() if each in needed - {*reach.left_out} and not kind.by_person]
-
-
-@contextmanager
-def _maker(quiz: Quiz) -> Iterator[Callable[[Order], tuple[Order, Item]]]:
-    yield lambda order: (order, quiz.make(order)[1])

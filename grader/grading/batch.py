@@ -235,7 +235,7 @@ class Batch:
             self.runner.close()  # Forked workers would keep its pipes open.
         chunk = max(1, min(8, len(self.tasks) // (50 * processes)))
         setup = self.options.setup if self.runner else None
-        return parallel.each(partial(_local, self.student_grader, setup), self.tasks, processes, chunk)
+        return parallel.each_within(partial(_local, self.student_grader, setup), self.tasks, processes, chunk)
 
     def _on(self, cluster: Cluster) -> Iterator[Outcome]:
         threads = ThreadPoolExecutor(cluster.capacity)

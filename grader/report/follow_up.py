@@ -1,8 +1,7 @@
 """Printing the follow-up: a sheet for each student whose homework was graded, the markers' key, and a blank table."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from functools import partial
 
 from markupsafe import Markup
@@ -45,7 +44,8 @@ class FollowUpPrinting:
         folder, chosen = self.sheet.folder, self.issued.students
         yield from (student.id for student in self.printed)
         waiting = [student.id for student in self.students if student.id not in chosen]
-        for student, found in parallel.each(partial(_chooser, self.sheet, self.graded), waiting, processes, chunk=8):
+        choose = partial(_choose, Chooser(self.sheet), self.graded)
+        for student, found in parallel.each(choose, waiting, processes, chunk=8):
             if isinstance(found, Chosen):
                 chosen[student] = found
             else:
@@ -77,15 +77,10 @@ class FollowUpPrinting:
             write_issued(self.sheet.folder.follow_up, self.issued)
 
 
-@contextmanager
-def _chooser(sheet: Sheet, graded: GradedFolder) -> Iterator[Callable[[str], tuple[str, Chosen | str]]]:
-    chooser = Chooser(sheet)
-
-    def choose(student: str) -> tuple[str, Chosen | str]:
-        finding = graded.finding(student)
-        if not finding or finding.status != "graded":
-            return student, NOT_GRADED
-        right = {part.variable for part in finding.parts if part.status == "correct"}
-        return student, chooser.choose(student, finding.variant, right) or NOTHING_FOLLOWS
-
-    yield choose
+def _choose(chooser: Chooser, graded: GradedFolder, student: str) -> tuple[str, Chosen | str]:
+    """The student, with their follow-up or the reason that they get none."""
+    finding = graded.finding(student)
+    if not finding or finding.status != "graded":
+        return student, NOT_GRADED
+    right = {part.variable for part in finding.parts if part.status == "correct"}
+    return student, chooser.choose(student, finding.variant, right) or NOTHING_FOLLOWS
