@@ -60,10 +60,19 @@ def test_totals_missing_work_and_repeated_slips(root):
 
 
 @pytest.mark.parametrize(
-    "file", ["hw1.toml", "hw1/private/marks.csv", "hw1/private/marks-new.csv", "one/written/pending.csv"]
+    "file",
+    [
+        "hw1.toml",
+        "hw1/private/marks.csv",
+        "hw1/private/marks-new.csv",
+        "hw1/private/extensions-anna.csv",
+        "hw1/private/uploads/both/replacement.ipynb",
+        "one/written/pending.csv",
+    ],
 )
 def test_an_edit_since_the_grading_leaves_no_score_final(root, file):
     assert "final" in statuses(root)
+    (root / "one" / file).parent.mkdir(parents=True, exist_ok=True)
     with (root / "one" / file).open("a") as edited:
         edited.write("\n# edited")
     assert statuses(root) == {"out_of_date"}

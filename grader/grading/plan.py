@@ -29,7 +29,7 @@ from grader.people import Directory
 from grader.pools import ExerciseOf, no_pools, part_in
 from grader.results.finding import Finding
 from grader.results.pictures import Pictures
-from grader.results.store import sibling
+from grader.results.store import uploads_beside
 from grader.run.job import Job, Run
 from grader.tables import MOST_BYTES, tables_like
 
@@ -71,8 +71,7 @@ class GradingPlan:
 
     @property
     def uploads(self) -> Path:
-        """Notebooks that were given at the desk. They lie with the marks, so that every copy of the course has them."""
-        return sibling(self.marks_file, "uploads").with_suffix("")
+        return uploads_beside(self.marks_file)
 
     def marker(self, student: str, variant: str = "") -> Marker:
         raise NotImplementedError

@@ -10,7 +10,7 @@ from grader.digests import digest
 from grader.files import read_stored, write
 from grader.paths import path_from
 from grader.results.folder import GradedFolder
-from grader.results.store import sibling
+from grader.results.store import marks_among_results, sibling, uploads_beside
 from grader.tables import tables_like
 
 FORMAT = 1
@@ -48,14 +48,14 @@ class Sources(Struct):
         return sorted({Path(file).name for file, _ in now.items() ^ self.digests.items()})
 
     def _beside_the_sheet(self, folder: GradedFolder) -> list[Path]:
-        kinds = (sibling(folder.root / self.marks_file, kind) for kind in ("marks", "rubric", "files"))
-        return [*(folder.root / file for file in self.files), *(file for kind in kinds for file in tables_like(kind))]
+        marks_file, kinds = folder.root / self.marks_file, ("marks", "rubric", "files", "extensions")
+        tables = (file for kind in kinds for file in tables_like(sibling(marks_file, kind)))
+        return [*(folder.root / file for file in self.files), *tables, *uploads_beside(marks_file).glob("*/*")]
 
 
 def _among_results(folder: GradedFolder) -> list[Path]:
     """With the inbox's list, since a download may have been added and not graded."""
-    marks = [*tables_like(folder.pending), *tables_like(folder.pending.with_stem("marks"))]
-    return [*marks, *folder.inbox.glob("*.json")]
+    return [*marks_among_results(folder.pending), *folder.inbox.glob("*.json")]
 
 
 def _digests(folder: GradedFolder, files: Iterable[Path]) -> dict[str, str]:

@@ -18,6 +18,16 @@ def sibling(marks_file: Path, kind: str, marker: str = "") -> Path:
     return marks_file.with_name(f"{marks_file.stem.removesuffix('marks')}{kind}{marker and f'-{marker}'}.csv")
 
 
+def uploads_beside(marks_file: Path) -> Path:
+    """Files that were given at the desk. They lie with the marks, so that every copy of the course has them."""
+    return sibling(marks_file, "uploads").with_suffix("")
+
+
+def marks_among_results(pending: Path) -> list[Path]:
+    """The list of pending marks, and any copy of it that was saved beside it as a marks file."""
+    return [*tables_like(pending), *tables_like(pending.with_stem("marks"))]
+
+
 def stamp(file: Path) -> tuple[int, ...]:
     """Changes whenever the file does."""
     status = file.stat() if file.exists() else None
@@ -55,7 +65,7 @@ class Store:
         return self._rubric
 
     def rows(self) -> list[Mark]:
-        files = [*tables_like(self.marks_file), *self._among_results()]
+        files = [*tables_like(self.marks_file), *marks_among_results(self.pending)]
         marks = [mark for file in files for mark in self._cached(file, self._reader.read)]
         self.rubric()  # After the marks, since a marker at work writes an item before any mark that names it.
         return [self._sum(mark) if mark.items else mark for mark in marks]
@@ -74,10 +84,6 @@ class Store:
         own[item.id] = item
         rows = ((i.id, *i.place, i.points, i.out_of, i.text, i.made, i.edited) for i in own.values())
         write_csv(file, rubric.HEADER, rows)
-
-    def _among_results(self) -> list[Path]:
-        """With a copy of the pending list that was saved beside it as a marks file."""
-        return [*tables_like(self.pending), *tables_like(self.pending.with_stem("marks"))]
 
     def _sum(self, mark: Mark) -> Mark:
         if (summed := self._summed.get(mark)) is None:
