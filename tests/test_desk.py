@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from grader.demo.classroom import handout
 from tests.course import SANDBOX_IF_ANY, code_cell, covary, rows
 from tests.desk import CHROMIUM, Desk, chromium
 from tests.platforms import write_rows
@@ -202,6 +203,28 @@ def test_all_that_stands_before_the_export_is_settled_from_one_list(troubled, op
         page.get_by_text("Back to the to-do list").click()
         assert "6 of 6 scores are final" in page.inner_text("main")
     assert exported(troubled) == {"held": 4, "lost": 8, "pdf": 7, "late": 7, "away": 0, "hostile": 8.5}
+
+
+def test_nothing_to_do_reaches_the_report_and_the_export_until_other_work_comes(tmp_path, open_page):
+    course = spread_course(tmp_path).generate()
+    blank = handout(course.sheet, "s1")
+    course.submit("s1", blank)
+    course.grade()
+
+    def is_asked_about():
+        printed = covary("export", "hw1", "graded", "blackboard", cwd=tmp_path)
+        report = (course.graded / "report.html").read_text(encoding="utf-8")
+        return "worth a look: s1" in printed, "Ask whether they saved" in report
+
+    assert is_asked_about() == (True, True)
+    with Desk(tmp_path, "Anna") as desk:
+        page = open_page(desk)
+        page.get_by_text("Nothing to do").click()
+        page.get_by_text("Worth a look").wait_for(state="detached")
+    assert is_asked_about() == (False, False)
+    course.submit("s1", blank | {"cells": blank["cells"][:-1]})
+    course.grade()
+    assert is_asked_about() == (True, True)
 
 
 def test_keys_that_are_typed_ahead_or_in_vain_mark_no_other_paper(tmp_path, open_page):

@@ -1,6 +1,5 @@
 """The command that returns grades to a platform."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,14 +12,16 @@ from grader.errors import InputError
 from grader.platforms import PLATFORMS, WITH_GRADEBOOK
 
 if TYPE_CHECKING:
-    from grader.results.result import Result
+    from grader.results.ledger import Ledger
 
 
-def _still_flagged(results: Iterable["Result"]) -> list[str]:
+def _still_flagged(ledger: "Ledger") -> list[str]:
     from grader.people import some_of
     from grader.results.flags import FLAGS, WORTH_A_LOOK
+    from grader.results.reviewed import flags_to_look_at
 
-    flagged = [(flag, r.student) for r in results if not r.withheld and r.override is None for flag in r.flags]
+    reviewed, exported = ledger.reviewed(), (result for result in ledger.results() if not result.withheld)
+    flagged = [(flag, result.student) for result in exported for flag in flags_to_look_at(result, reviewed)]
     groups = {flag: [student for each, student in flagged if each == flag] for flag in WORTH_A_LOOK}
     return [f"Exported, but worth a look: {some_of(who)}. {FLAGS[flag]}" for flag, who in groups.items() if who]
 
@@ -61,7 +62,7 @@ def export(
         say_what_changed(batch)
         results = batch.ledger.results
         notices = [f"Removed {file}, which was out of date." for file in exports.clear_stale(results())]
-        notices += _still_flagged(results())
+        notices += _still_flagged(batch.ledger)
         notices += write_gradebook(
             target,
             results(),

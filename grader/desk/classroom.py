@@ -68,6 +68,9 @@ class Classroom:
     def code_of(self, student: str) -> str:
         return short_digest(f"{self.plan.name}/{student}")
 
+    def finding(self, student: str) -> Finding | None:
+        return self.entries[student].finding if student in self.entries else None
+
     def work_of(self, student: str, place: Place) -> str:
         return work_code(self.entries[student].finding, place)
 

@@ -9,7 +9,7 @@ from werkzeug.wrappers import Response as Redirect
 
 from grader.course import extensions
 from grader.desk.context import desk, page, room
-from grader.desk.todo import REVIEWED, reviewed_in, todo_of
+from grader.desk.todo import todo_of
 from grader.errors import InputError
 from grader.export.folder import ExportFolder
 from grader.files import write
@@ -20,6 +20,7 @@ from grader.names import safe_name
 from grader.platforms import PLATFORMS, WITH_GRADEBOOK
 from grader.results.evidence import read_evidence
 from grader.results.flags import FLAGS
+from grader.results.reviewed import add_reviewed, read_reviewed
 from grader.results.store import put_row, sibling, stamp
 from grader.tables import has_headings, read_table, tables_like
 from grader.times import read_time
@@ -37,7 +38,8 @@ def todo() -> str:
         for place, students in classroom.written.items()
         if classroom.rules.possible[place]
     }
-    graded_at, reviewed = stamp(classroom.folder.index_file), reviewed_in(classroom.plan.marks_file)
+    graded_at = stamp(classroom.folder.index_file)
+    reviewed = read_reviewed(classroom.plan.marks_file, classroom.finding)
     uploaded = {file.parent.name for file in classroom.plan.uploads.glob("*/*") if stamp(file) > graded_at}
     assigned = any(stamp(file) > graded_at for file in tables_like(classroom.plan.stated_file))
     evidence = read_evidence(classroom.folder)
@@ -45,7 +47,7 @@ def todo() -> str:
         "todo.html",
         todo=todo_of(classroom, reviewed),
         waiting={place: count for place, count in waiting.items() if count},
-        evidence=[piece for piece in evidence if any((each, piece.flag) not in reviewed for each in piece.students)],
+        evidence=[piece for piece in evidence if not piece.is_among(reviewed)],
         needs_grading=bool(uploaded) or assigned,
         uploaded=uploaded,
         flags=FLAGS,
@@ -103,7 +105,8 @@ def extend() -> Redirect:
 @pages.post("/reviewed")
 def mark_as_reviewed() -> Redirect:
     for student in request.form.getlist("student"):
-        put_row(sibling(room().plan.marks_file, "reviewed", desk().marker), REVIEWED, (student, request.form["flag"]))
+        if finding := room().finding(student):
+            add_reviewed(room().plan.marks_file, desk().marker, student, request.form["flag"], finding)
     return _back()
 
 

@@ -2,16 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from grader.desk.classroom import Classroom
 from grader.results import holds
-from grader.results.flags import FLAGS, WORTH_A_LOOK
+from grader.results.flags import FLAGS
 from grader.results.result import Result
-from grader.results.store import sibling
-from grader.tables import has_headings, read_table, tables_like
-
-REVIEWED = ("student", "flag")
+from grader.results.reviewed import Reviewed, flags_to_look_at
 
 
 @dataclass
@@ -25,7 +21,7 @@ class Todo:
     final: int = 0
 
 
-def todo_of(room: Classroom, reviewed: set[tuple[str, str]]) -> Todo:
+def todo_of(room: Classroom, reviewed: Reviewed) -> Todo:
     todo = Todo()
     for result in sorted(map(room.result, room.students), key=lambda result: result.name.casefold()):
         todo.final += not result.withheld
@@ -35,8 +31,7 @@ def todo_of(room: Classroom, reviewed: set[tuple[str, str]]) -> Todo:
             todo.held.append((result, list(reasons_held(result))))
         if result.penalty and (result.student, "late") not in reviewed:
             todo.late.append(result)
-        looks = (flag for flag in WORTH_A_LOOK if flag in result.flags and (result.student, flag) not in reviewed)
-        todo.flagged += [(result, flag, FLAGS[flag]) for flag in looks if result.override is None]
+        todo.flagged += [(result, flag, FLAGS[flag]) for flag in flags_to_look_at(result, reviewed)]
     return todo
 
 
@@ -45,13 +40,3 @@ def reasons_held(result: Result) -> Iterator[tuple[str, str]]:
         reason = holds.describe(hold.cause, hold.subject, 1).removeprefix("1 ")
         parts = f" ({', '.join(hold.parts[:5])}{', ...' * (len(hold.parts) > 5)})" if hold.parts else ""
         yield f"{reason[0].upper()}{reason[1:]}{parts}.", holds.remedy(hold.cause)
-
-
-def reviewed_in(marks_file: Path) -> set[tuple[str, str]]:
-    """The flags at which a person has looked, and seen nothing to do."""
-    found = set()
-    for file in tables_like(sibling(marks_file, "reviewed")):
-        table = read_table(file, has_headings(REVIEWED), f"the columns {','.join(REVIEWED)}")
-        student, flag = map(table.column, REVIEWED)
-        found |= {(row.get(student), row.get(flag)) for row in table.rows}
-    return found

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from grader.report.tally import Tally, percent_so_far
 from grader.results.flags import FLAGS
 from grader.results.result import Result
+from grader.results.reviewed import Reviewed
 
 WEAK_PERCENT = 40
 
@@ -83,7 +84,7 @@ class Concern(NamedTuple):
     rows: list[Row]
 
 
-def concerns(rows: Sequence[Row], tally: Tally) -> Iterator[Concern]:
+def concerns(rows: Sequence[Row], tally: Tally, reviewed: Reviewed) -> Iterator[Concern]:
     by_id = {row.student: row for row in rows}
     having: defaultdict[str, list[Row]] = defaultdict(list)
     for row in rows:
@@ -99,4 +100,7 @@ def concerns(rows: Sequence[Row], tally: Tally) -> Iterator[Concern]:
         yield Concern("weak", f"Under {WEAK_PERCENT}% of the points that are marked.", step, weak)
     for flag in dict.fromkeys([*_NEXT_STEPS, *FLAGS]):
         if flag in having and flag not in ("held", "pending"):
-            yield Concern(flag, FLAGS[flag], _NEXT_STEPS.get(flag, ""), having[flag])
+            if waiting := [row for row in having[flag] if (row.student, flag) not in reviewed]:
+                yield Concern(flag, FLAGS[flag], _NEXT_STEPS.get(flag, ""), waiting)
+            if settled := [row for row in having[flag] if (row.student, flag) in reviewed]:
+                yield Concern(flag, f"{FLAGS[flag]} A person has looked, and saw nothing to do.", "", settled)

@@ -47,10 +47,19 @@ def write_outputs(
     write_pieces(out / "junit.xml", junit(stored(), title))
     written = write_answers_to_mark(ledger, sorted(tally.written), title, course)
     context = {"title": title, "total": total, "tally": tally, "unmatched": unmatched, "flags": FLAGS}
-    found = list(concerns(rows, tally))
+    reviewed = ledger.reviewed()
+    found = list(concerns(rows, tally, reviewed))
     needing_attention = {row.student for concern in found if concern.step for row in concern.rows}
     context |= {"titles": titles, "concerns": found, "needing_attention": len(needing_attention)}
-    report = stream("report.html", course, rows=rows, evidence=evidence, written=written, **context)
+    report = stream(
+        "report.html",
+        course,
+        rows=rows,
+        evidence=[piece for piece in evidence if not piece.is_among(reviewed)],
+        reviewed_evidence=[piece for piece in evidence if piece.is_among(reviewed)],
+        written=written,
+        **context,
+    )
     write_pieces(out / "report.html", report)
     write_pieces(out / "summary.md", stream("summary.md", course, **context))
     write_csv(

@@ -11,6 +11,7 @@ from grader.results.copying import Match, find_matches, readable
 from grader.results.folder import GradedFolder
 from grader.results.ledger import Ledger
 from grader.results.passages import PHRASE, Passage, Words, phrases, words_of
+from grader.results.reviewed import Reviewed
 from grader.results.similarity import Group, find_groups
 
 FORMAT = 1
@@ -38,6 +39,9 @@ class Evidence(Struct, omit_defaults=True):
     students: list[str]  # Who gets the flag. Of copy evidence, the classmate is only the second side.
     sides: list[Side]
     values: list[Values] = []
+
+    def is_among(self, reviewed: Reviewed) -> bool:
+        return all((student, self.flag) in reviewed for student in self.students)
 
 
 class _Stored(Struct):

@@ -7,6 +7,7 @@ from pathlib import Path
 from grader.results.decisions import Decisions
 from grader.results.folder import GradedFolder
 from grader.results.result import Result
+from grader.results.reviewed import Reviewed, read_reviewed
 from grader.results.scoring import Rules, score
 
 
@@ -22,6 +23,9 @@ class Ledger:
         entry = self.folder.entry(student)
         assert entry, f"{student} has no record"
         return score(student, entry.name, entry.finding, entry.hand_in, self.decisions.of(student), self.rules)
+
+    def reviewed(self) -> Reviewed:
+        return read_reviewed(self.marks_file, self.folder.finding)
 
     def results(self) -> Iterator[Result]:
         """One at a time, so that memory does not grow with the class."""
