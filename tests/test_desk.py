@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from grader.demo.classroom import handout
+from grader.results import rubric
 from tests.course import SANDBOX_IF_ANY, code_cell, covary, rows
 from tests.desk import CHROMIUM, Desk, chromium
 from tests.platforms import write_rows
@@ -225,6 +226,40 @@ def test_nothing_to_do_reaches_the_report_and_the_export_until_other_work_comes(
     course.submit("s1", blank | {"cells": blank["cells"][:-1]})
     course.grade()
     assert is_asked_about() == (True, True)
+
+
+def test_saving_on_a_students_page_changes_only_what_was_typed_there(tmp_path, open_page):
+    course = spread_course(tmp_path).generate()
+    course.submit("s1", course.notebook("s1", q1_meaning="A new answer."))
+    course.grade()
+    private = tmp_path / "hw1/private"
+    write_rows(private / "rubric-x.csv", [rubric.HEADER, ["good", "q1", "meaning", "2", "2", "Good", "", ""]])
+    marks = [
+        ["s1", "", "", "release", "", "", ""],
+        ["s1", "q1", "mean", "0.125", "One line.\nAnother.", "", ""],
+        ["s1", "q1", "meaning", "", "", "good", "w-earlier-work"],
+    ]
+    write_rows(private / "marks-x.csv", [["student", "question", "part", "score", "comment", "rubric", "work"], *marks])
+    with Desk(tmp_path, "Anna") as desk:
+        page = open_page(desk, "student?id=s1")
+
+        def save(label):
+            with page.expect_response(lambda response: response.request.method == "GET"):
+                page.locator("form", has=page.get_by_label(label, exact=True)).get_by_text("Save", exact=True).click()
+            page.reload()
+
+        page.get_by_label("Comment on q1_meaning").fill("To be read again.")
+        page.get_by_label("Comment on the whole").fill("Well done.")
+        save("Score for q1_mean")
+        assert page.locator(".unsaved:visible").count() == 2
+        save("Score for q1_meaning")
+        save("Total")
+        assert not page.locator(".unsaved:visible").count()
+    assert [(row["part"], row["score"], row["comment"], row["rubric"]) for row in rows(private / "marks-anna.csv")] == [
+        ("mean", "0.125", "One line.\nAnother.", ""),
+        ("meaning", "", "To be read again.", ""),
+        ("", "release", "Well done.", ""),
+    ]
 
 
 def test_keys_that_are_typed_ahead_or_in_vain_mark_no_other_paper(tmp_path, open_page):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.course.question import Question
 from grader.errors import InputError
@@ -14,12 +15,21 @@ from grader.intake.notebook import Unreadable
 from grader.people import Student, name_words
 from grader.results.finding import Finding, short_digest
 from grader.results.folder import GradedFolder
-from grader.results.marks import Mark, Place, work_code
+from grader.results.marks import Mark, Place, is_outdated, work_code
 from grader.results.records import FORMAT, Entry
 from grader.results.result import Result
 from grader.results.scoring import score
 from grader.results.store import sibling, stamp
 from grader.tables import fold, tables_like
+
+
+class MarkForm(NamedTuple):
+    """What a form shows of a mark, and sends back unless the marker changes it."""
+
+    score: str = ""
+    comment: str = ""
+    items: tuple[str, ...] = ()
+    is_release: bool = False
 
 
 class Classroom:
@@ -76,6 +86,20 @@ class Classroom:
 
     def rows_for(self, student: str, place: Place) -> list[Mark]:
         return self.decisions.standing.get((student, place), [])
+
+    def filled_in(self, student: str, place: Place) -> MarkForm:
+        """The mark that counts. One for earlier work, or in dispute, is not shown: saving would make it count."""
+        finding, marks = self.entries[student].finding, self.decisions.by_student.get(student, ())
+        mark = next((mark for mark in marks if mark.place == place), None)
+        if mark is None or (mark.decides and is_outdated(mark, finding)):
+            return MarkForm()
+        most = self.most_for(place)
+        # A field takes no more than the points as they are shown, which count as full marks.
+        score = "" if mark.share is None or mark.is_sum else f"{min(mark.share * most, round(most, 2)):g}"
+        return MarkForm(score, mark.comment, mark.items, mark.word == "release")
+
+    def most_for(self, place: Place) -> float:
+        return self.plan.possible.get(place, 0) if place[0] else self.rules.total
 
     @cached_property
     def written(self) -> dict[Place, dict[str, int]]:

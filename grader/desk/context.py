@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from flask import current_app, g, url_for
+from flask import abort, current_app, g, url_for
 
 from grader.desk.classroom import Classroom, Watched
 from grader.desk.commands import Commands
@@ -29,6 +29,10 @@ def room() -> Classroom:
         g.room = desk().watched.current()
     found: Classroom = g.room
     return found
+
+
+def known_student(student: str) -> str:
+    return student if student in room().students else abort(404, "Nobody has that id.")
 
 
 def fragment(name: str, /, **context: Any) -> str:

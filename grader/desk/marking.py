@@ -16,7 +16,7 @@ from grader.errors import InputError
 from grader.maths import font_style
 from grader.pools import part_in
 from grader.results.finding import PartResult
-from grader.results.marks import ROUNDING, Place, is_outdated
+from grader.results.marks import Place, is_full_marks, is_outdated
 from grader.results.rubric import Item
 from grader.tables import cell_text
 
@@ -114,7 +114,7 @@ def edit_item() -> Response:
     place, edit = _place(), _posted(Edit)
     rubric, possible = _rubric(place), room().plan.possible[place]
     points = number_typed(edit.points, -possible, possible)
-    points = possible if points and abs(points - possible) <= ROUNDING else points
+    points = possible if points and is_full_marks(points, possible) else points
     if points is not None and not edit.text.strip():
         raise InputError("An item needs a text, which the student will read.")
     now = datetime.now(UTC).isoformat(timespec="microseconds")
@@ -169,8 +169,7 @@ def _state(place: Place, student: str) -> dict[str, Any]:
     rows = room().rows_for(student, place)
     current = [row for row in rows if not is_outdated(row, finding)]
     is_disputed = (student, place) in room().decisions.conflicts
-    mark = None if is_disputed else next((row for row in current if row.decides), next(iter(current), None))
-    typed = None if mark is None or mark.is_sum or not mark.decides or part.status == "pending" else part.score
+    form = room().filled_in(student, place)
     others = ", ".join(sorted({row.file.name for row in rows} - {room().store.file_of(desk().marker).name}))
     disputed = "; ".join(f"{row.word or cell_text(row.score)} in {row.file.name}" for row in rows if row.decides)
     notices = {
@@ -192,8 +191,8 @@ def _state(place: Place, student: str) -> dict[str, Any]:
             {"id": i.id, "text": i.text, "points": round(i.share * part.possible, 2), "alone": i.text in USUAL_ITEMS}
             for i in items
         ],
-        "items": mark.items if mark else [],
-        "score": "" if typed is None else f"{typed:g}",
-        "comment": mark.comment if mark else "",
+        "items": form.items,
+        "score": form.score,
+        "comment": form.comment,
         "seen": [row.signature for row in rows],
     }

@@ -20,7 +20,7 @@ def save_mark(
         notebook, answer = named_work(work)
     except ValueError:
         raise InputError("A mark must name its work. Reload the page.") from None
-    most = classroom.plan.possible[place] if place[0] else classroom.rules.total
+    most = classroom.most_for(place)
     word: Word = "release" if score == "release" else ""
     number = None if word else number_typed(score, 0, most)
     rows, own_file = classroom.rows_for(student, place), classroom.store.file_of(marker)
@@ -33,7 +33,7 @@ def save_mark(
         student,
         *place,
         number,
-        comment.strip(),
+        comment.replace("\r\n", "\n").strip(),
         word,
         out_of,
         notebook,

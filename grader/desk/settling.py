@@ -8,7 +8,7 @@ from werkzeug.datastructures import FileStorage
 from werkzeug.wrappers import Response as Redirect
 
 from grader.course import extensions
-from grader.desk.context import desk, page, room
+from grader.desk.context import desk, known_student, page, room
 from grader.desk.todo import todo_of
 from grader.errors import InputError
 from grader.export.folder import ExportFolder
@@ -67,7 +67,7 @@ def assign() -> Redirect:
 
 @pages.post("/upload")
 def upload() -> Redirect:
-    student, sent, classroom = _student(), request.files["notebook"], room()
+    student, sent, classroom = known_student(request.form["student"]), request.files["notebook"], room()
     data, name = sent.read(), Path(safe_name(sent.filename or ""))
     if is_table(name.name):
         rows = classroom.plan.check_table(name, data, student) if len(data) <= MOST_BYTES_OF_OWN else []
@@ -91,7 +91,10 @@ def upload() -> Redirect:
 def extend() -> Redirect:
     if not room().plan.late:
         raise InputError("This assignment has no due date.")
-    student, until = _student(), "" if "remove" in request.form else request.form["until"].replace("T", " ")
+    student, until = (
+        known_student(request.form["student"]),
+        "" if "remove" in request.form else request.form["until"].replace("T", " "),
+    )
     try:
         row = (student, read_time(until).isoformat(" ", "minutes")) if until else None
     except ValueError as error:
@@ -159,10 +162,6 @@ def _kept(gradebook: FileStorage | None) -> Path | None:
     with file.open("wb") as kept:
         shutil.copyfileobj(gradebook.stream, kept)
     return file
-
-
-def _student() -> str:
-    return request.form["student"] if request.form["student"] in room().students else abort(404)
 
 
 def _back() -> Redirect:

@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, redirect, request, url_for
 from werkzeug.wrappers import Response as Redirect
 
-from grader.desk.context import page, room
+from grader.desk.context import known_student, page, room
 from grader.desk.notebook_view import cells_to_show
 from grader.desk.saving import save_mark
 from grader.desk.todo import reasons_held
@@ -29,7 +29,7 @@ def find() -> str | Redirect:
 @pages.get("/student")
 def show() -> str:
     classroom = room()
-    student = request.args["id"] if request.args["id"] in classroom.students else abort(404, "Nobody has that id.")
+    student = known_student(request.args["id"])
     result, submission = classroom.result(student), classroom.collection.submissions.get(student)
     try:
         cells = cells_to_show(parse(submission.read().notebook)) if submission else None
@@ -51,7 +51,7 @@ def file() -> str:
 
 @pages.get("/student/question")
 def question() -> str:
-    student = request.args["id"] if request.args["id"] in room().students else abort(404)
+    student = known_student(request.args["id"])
     return page(
         "solution.html", student=student, question=room().questions(student).get(request.args["question"]) or abort(404)
     )
@@ -60,19 +60,12 @@ def question() -> str:
 @pages.post("/student")
 def decide() -> Redirect:
     form = request.form
-    place = (form.get("question", ""), form.get("part", ""))
-    if form["student"] not in room().students or (place[0] and place not in room().plan.possible):
+    student, place = known_student(form["student"]), (form.get("question", ""), form.get("part", ""))
+    if place[0] and place not in room().plan.possible:
         abort(404)
-    score = "release" if "release" in form else form.get("score", "")
-    items = [] if score.strip() else form.get("items", "").split()  # Their texts may contradict the new score.
-    save_mark(
-        form["student"],
-        place,
-        score,
-        form.get("comment", ""),
-        form["work"],
-        form.get("seen", "").split(),
-        items,
-    )
+    typed = form.get("score", "").strip()
+    score = "release" if "release" in form or ("was_released" in form and not typed) else typed
+    items = [] if typed else form.get("items", "").split()  # Their texts may contradict the new score.
+    save_mark(student, place, score, form.get("comment", ""), form["work"], form.get("seen", "").split(), items)
     back = request.referrer or url_for("settling.todo")
     return redirect(back + (f"#{place[0]}_{part_in(place[1])}" if place[0] else ""), 303)

@@ -89,10 +89,15 @@ class Mark(Struct, frozen=True):
     def share(self) -> float | None:
         if self.score is None or self.out_of is None:
             return 1.0 if self.word == "full" else None
-        return 1.0 if self.score >= self.out_of - (ROUNDING if self.score else 0) else self.score / self.out_of
+        return 1.0 if is_full_marks(self.score, self.out_of) else self.score / self.out_of
 
     def covers(self, place: Place) -> bool:
         return self.question in ("", place[0]) and self.part in ("", place[1])
+
+
+def is_full_marks(score: float, out_of: float) -> bool:
+    """A zero is no rounding of anything, however little the part is worth."""
+    return score >= out_of - (ROUNDING if score else 0)
 
 
 def read_marks_tables(file: Path) -> list[Table]:
