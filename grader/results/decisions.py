@@ -74,10 +74,11 @@ class Decisions:
             mark = merged(group)
             if mark.decides and (mark.notebook is None or (mark.score is not None and mark.out_of is None)):
                 self._unstated.add(key)
+                noted = self._noted(mark)
                 if mark.score is not None:
-                    now, noted = points[mark.place], self._noted(mark)
+                    now = points[mark.place]
                     mark = replace(mark, out_of=_out_of(mark, noted, now, points_before.get(mark.place, now)))
-                mark = self._with_its_work(mark)
+                mark = _with_its_work(mark, noted)
             elif mark.score is not None and mark.out_of is not None and not 0 <= mark.score <= mark.out_of + ROUNDING:
                 raise _out_of_range(mark, mark.out_of)
             self.by_student[mark.student].append(mark)
@@ -92,18 +93,12 @@ class Decisions:
         noted = self.memory.marks.get(mark.student, {}).get(key) or self.records.applied_earlier(mark.student).get(key)
         return noted if noted and noted.typed == mark.typed else None
 
-    def _with_its_work(self, mark: Mark) -> Mark:
-        """Editing the score or the comment shows that a person has looked again."""
-        noted = self._noted(mark) if mark.notebook is None else None
-        if noted and noted.comment in (None, short_digest(mark.comment)):
-            return replace(mark, notebook=noted.notebook, answer=noted.answer)
-        return mark
-
     def _for_latest_work(self, rows: list[Mark]) -> list[Mark]:
         """Rows for different versions of an answer do not disagree."""
         finding = self.records.finding(rows[0].student)
-        current = [row for row in rows if not (finding and is_outdated(self._with_its_work(row), finding))]
-        return current or rows[-1:]
+        if not finding:
+            return rows
+        return [row for row in rows if not is_outdated(_with_its_work(row, self._noted(row)), finding)] or rows[-1:]
 
     def of(self, student: str) -> list[Mark]:
         return [*self.by_student.get(student, ()), *self.by_student.get(EVERYONE, ())]
@@ -122,6 +117,13 @@ class Decisions:
         if not self._is_saved:
             write(self.file, msgspec.json.encode(self.memory))
             self._is_saved = True
+
+
+def _with_its_work(mark: Mark, noted: Noted | None) -> Mark:
+    """Editing the score or the comment shows that a person has looked again."""
+    if mark.notebook is None and noted and noted.comment in (None, short_digest(mark.comment)):
+        return replace(mark, notebook=noted.notebook, answer=noted.answer)
+    return mark
 
 
 def _tied(mark: Mark, finding: Finding) -> Mark:
