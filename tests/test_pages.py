@@ -1,6 +1,5 @@
 """The pick-up page, feedback, written answers and the report, in a real browser."""
 
-import os
 import re
 import shutil
 
@@ -13,10 +12,10 @@ from grader.report.tally import Tally
 from grader.results.result import Result
 from grader.templating import render
 from tests.course import covary
+from tests.desk import CHROMIUM, chromium
 from tests.platforms import write_rows
 from tests.spread import spread_course
 
-CHROMIUM = shutil.which("chromium")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
 
 MARKUP = '<img src=x onerror="document.title=1"></main><b>$x$ {{7*7}} &amp;'
@@ -44,11 +43,8 @@ def course(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        arguments = ["--disable-background-networking", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=arguments)
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture
