@@ -244,9 +244,8 @@ def test_saving_on_a_students_page_changes_only_what_was_typed_there(tmp_path, o
         page = open_page(desk, "student?id=s1")
 
         def save(label):
-            with page.expect_response(lambda response: response.request.method == "GET"):
+            with page.expect_event("load"):
                 page.locator("form", has=page.get_by_label(label, exact=True)).get_by_text("Save", exact=True).click()
-            page.reload()
 
         page.get_by_label("Comment on q1_meaning").fill("To be read again.")
         page.get_by_label("Comment on the whole").fill("Well done.")

@@ -195,7 +195,7 @@ def test_the_reports_tables_sort_and_filter_however_long(page, tmp_path):
     names = ["Zoë", *(f"Name {number}" for number in range(1, 700))]
     rows = [Row.of(Result("graded", 700, student=f"s{n}", name=name, override=n)) for n, name in enumerate(names)]
     rows[5] = Row.of(Result("absent", 700, student="away"))
-    context = {name: {} for name in ("unmatched", "evidence", "concerns", "written", "titles")}
+    context = {name: {} for name in ("unmatched", "evidence", "reviewed_evidence", "concerns", "written", "titles")}
     text = render("report.html", title="", total=700, tally=Tally(), rows=rows, needing_attention=0, **context)
     (tmp_path / "report.html").write_text(text, encoding="utf-8")
     page.goto((tmp_path / "report.html").as_uri())
