@@ -8,7 +8,9 @@ from openpyxl import load_workbook
 
 from grader.core.drawing import Request, draw, unchecked_draws
 from grader.course import bank
-from grader.course.follow_up import FollowUp, fair_follow_ups, read_issued
+from grader.course.follow_up.choosing import fair_follow_ups
+from grader.course.follow_up.document import FollowUp
+from grader.course.follow_up.record import read_issued
 from grader.course.medium import PAPER
 from grader.course.question import Question
 from tests.course import Course, rows

@@ -10,9 +10,9 @@ import pytest
 
 from grader.core.accepted import RIGHT, accepted
 from grader.core.drawing import draw
-from grader.core.in_brief import in_brief
 from grader.core.look_up import CriticalTable
 from grader.core.marking import mark_question
+from grader.core.right_ranges import right_ranges
 from grader.course import bank
 from grader.course.medium import PAPER
 from grader.course.question import Question
@@ -109,14 +109,14 @@ def test_the_key_agrees_with_the_marker(name):
     question = on_paper(name, 1)
     for part in question.asked[:4]:
         entries = accepted(question.variant, part.name).entries
-        briefs, lines = in_brief(question.variant, part.name, 0.002), key_lines(part, 0.002)
-        for entry, brief, line in zip(entries, briefs, lines, strict=True):
+        ranges, lines = right_ranges(question.variant, part.name, 0.002), key_lines(part, 0.002)
+        for entry, ranged, line in zip(entries, ranges, lines, strict=True):
             ends = [float(end) for span in line.accepted if " to " in span for end in span.split(" to ")]
             assert ends
             assert all(entry.verdict(end) == RIGHT for end in ends if end % 1)
             widest = max((each for each in entry.intervals if each.verdict == RIGHT), key=lambda e: e.high - e.low)
-            assert any(span == pytest.approx((widest.low, widest.high)) for span in brief.spans)
-            assert all(entry.verdict(value).diagnosis for value, _ in brief.slips)
+            assert any(span == pytest.approx((widest.low, widest.high)) for span in ranged.spans)
+            assert all(entry.verdict(value).diagnosis for value, _ in ranged.slips)
     assert key_lines(question.asked[0], 0.002)[0].slips
 
 

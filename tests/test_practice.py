@@ -20,7 +20,7 @@ from grader.core.drawing import Request, draw
 from grader.core.marking import mark_question
 from grader.core.reserved import is_for_practice
 from grader.course import bank
-from grader.course.practice_variants import check_can_spare, practice_variant
+from grader.course.practice_variants import check_enough_variants, practice_variant
 from grader.course.question import Question
 from grader.course.sheet import Sheet
 from grader.deliver.practice_page import write_practice_page
@@ -245,7 +245,7 @@ def test_an_exercise_with_one_variant_is_issued_and_has_no_practice():
     issued = {is_for_practice(draw(each, 0)): each for each in map(always, range(1, 100))}
     assert draw(issued[True], 0, Request(use="issue")).right_answer("double")
     with pytest.raises(InputError, match="too few variants"):
-        check_can_spare(issued[True])
+        check_enough_variants(issued[True])
     with pytest.raises(InputError, match="too few variants"):
         practice_variant(issued[False], 0)
 

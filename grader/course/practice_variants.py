@@ -10,7 +10,7 @@ def practice_variant(exercise: Exercise, seed: int) -> Variant:
     return draw(exercise, seed, Request(use="practice"))
 
 
-def check_can_spare(exercise: Exercise) -> None:
-    """A sheet takes a variant that is kept for practice if there is no other."""
+def check_enough_variants(exercise: Exercise) -> None:
+    """A sheet falls back on a practice variant when it finds no other, and practice would then give it away."""
     if is_for_practice(draw(exercise, 0, Request(use="issue"))):
         raise exercise.draw.fault(f"{exercise.name} has too few variants to keep any for practice")

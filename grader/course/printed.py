@@ -15,9 +15,8 @@ class Printed(Struct):
     spares: int = 0
     # By variant code, then question, then part: why it was not asked. No later edit may ask more of a paper.
     left_out: dict[str, dict[str, dict[str, str]]] = {}
-    blank_tables: dict[
-        str, str
-    ] = {}  # Digests by file name, so that one that somebody has typed into is never replaced.
+    # Digests by file name, so that one that somebody has typed into is never replaced.
+    blank_tables: dict[str, str] = {}
 
     @property
     def spare_ids(self) -> list[str]:

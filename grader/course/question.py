@@ -29,9 +29,14 @@ MOST_VALUES_PACKED = 20_000  # and one with more than this comes as a file besid
 
 class Question:
     def __init__(
-        self, variant: Variant, number: int = 1, assignment: str = "practice", medium: Medium = NOTEBOOK
+        self,
+        variant: Variant,
+        number: int = 1,
+        assignment: str = "practice",
+        medium: Medium = NOTEBOOK,
+        left_out: dict[str, str] | None = None,
     ) -> None:
-        self.medium, self.reach = medium, Reach(variant, medium)
+        self.medium, self.reach = medium, Reach(variant, medium, left_out)
         self.variant = variant
         self.number = number
         self.name = f"q{number}"

@@ -1,7 +1,7 @@
 """Which parts of a variant a medium can ask, and what it must show for them."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -37,17 +37,26 @@ def _names_used(function: Callable[..., Any]) -> frozenset[str]:
     return frozenset(names)
 
 
+def all_but(variant: Variant, asked: Collection[str]) -> dict[str, str]:
+    """The `left_out` for a student who has the results of all the other parts."""
+    return {part: "it is done" for part in variant.parts if part not in asked}
+
+
 class Reach:
     """Without software, a part that needs it is not asked. Its result is supplied if a later part can be worked from
     that by hand, and the marker takes it as it takes a student's own rounded answer."""
 
-    def __init__(self, variant: Variant, medium: Medium) -> None:
+    def __init__(self, variant: Variant, medium: Medium, left_out: dict[str, str] | None = None) -> None:
+        """Give `left_out` where it is already settled, as for a paper that has been printed."""
+        self._settled = left_out
         self.variant, self.medium, self._steps = variant, medium, variant.exercise.steps
         self._tables: dict[str, LookUp | None] = {}
 
     @cached_property
     def left_out(self) -> dict[str, str]:
         """Each part that is not asked, with the reason."""
+        if self._settled is not None:
+            return self._settled
         return {part: reason for part in self.variant.parts if (reason := self._obstacle(part))}
 
     @cached_property

@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
-from grader.course.canvas import Canvas, Marker, Stroke
 from grader.course.figures import image_tag
+from grader.course.raster import Marker, Raster, Stroke
 
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"]  # Safe for colour blindness.
 SHAPES = "os^DvP<"  # One for each colour, so that groups differ in print too.
@@ -57,7 +57,7 @@ def scatter(
 
 
 class _Scale:
-    """One axis: the values at its ends, round values to label, and where on the canvas a value lies."""
+    """One axis: the values at its ends, round values to label, and where on the raster a value lies."""
 
     def __init__(self, values: Any, limits: Sequence[float] | None, start: int, end: int, spacing: int) -> None:
         self.start, self.end, self.middle = start, end, (start + end) / 2
@@ -83,7 +83,7 @@ def _locator(most: int) -> MaxNLocator:
     return MaxNLocator(most, steps=[1, 2, 5, 10])
 
 
-class _Plot(Canvas):
+class _Plot(Raster):
     def __init__(self, width: int, height: int, across: _Scale, up: _Scale) -> None:
         super().__init__(width, height)
         self.across, self.up = across, up

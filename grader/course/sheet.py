@@ -202,11 +202,9 @@ class Sheet:
 
     def questions_from(self, variants: list[Variant], student: str, medium: Medium) -> list[Question]:
         """Once a paper has been printed, it asks the parts that it asked then."""
-        questions = [Question(each, n, self.key.assignment.name, medium) for n, each in enumerate(variants, 1)]
-        if not medium.software and (printed := self.printed.left_out.get(self.key.code(student))):
-            for question in questions:
-                question.reach.left_out = printed[question.name]
-        return questions
+        printed = {} if medium.software else self.printed.left_out.get(self.key.code(student), {})
+        name = self.key.assignment.name
+        return [Question(each, n, name, medium, printed.get(f"q{n}")) for n, each in enumerate(variants, 1)]
 
     def student_key_today(self, student: str) -> StudentKey:
         """With reworded options under their new texts."""

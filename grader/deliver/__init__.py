@@ -1,1 +1,1 @@
-"""Getting questions to students: notebooks with their self-checks, and the pick-up page."""
+"""Getting questions to students: as notebooks with self-checks, a pick-up page, papers, quizzes and practice."""

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from grader.core.in_brief import in_brief
 from grader.core.kinds.numeric import Numeric
+from grader.core.right_ranges import right_ranges
 from grader.course.medium import PAPER
 from grader.course.question import Part, Question
 from grader.course.roster import Student
@@ -51,7 +51,7 @@ def key_lines(part: Part, margin: float) -> list[KeyLine]:
     """Empty for a part that is not numbers. A slip is listed at the first entry that shows it."""
     lines: list[KeyLine] = []
     listed: set[str] = set()
-    for entry in in_brief(part.variant, part.name, margin) if isinstance(part.kind, Numeric) else ():
+    for entry in right_ranges(part.variant, part.name, margin) if isinstance(part.kind, Numeric) else ():
         slips = [(_rounded(value), name.replace("_", " ")) for value, name in sorted(entry.slips) if name not in listed]
         listed |= {name for _, name in entry.slips}
         is_exact = entry.value % 1 == 0 and entry.spans[-1][1] - entry.spans[0][0] < NO_LEEWAY

@@ -9,7 +9,7 @@ from grader.core.drawing import AS_DECLARED, unchecked_draws
 from grader.core.kinds.text import Text
 from grader.course import bank
 from grader.course.home import files_read
-from grader.course.practice_variants import check_can_spare, practice_variant
+from grader.course.practice_variants import check_enough_variants, practice_variant
 from grader.course.question import Question
 from grader.ipynb import cell_of, notebook_file
 from grader.paths import BUILTIN, CODE_FOLDERS
@@ -32,7 +32,7 @@ if not importlib.util.find_spec("grader"):
 def practice_notebook(name: str, course: Path) -> tuple[str, list[str]]:
     """Also returns the course's own files that it carries."""
     exercise, entry = bank.load(name, course), bank.find(name, course)
-    check_can_spare(exercise)
+    check_enough_variants(exercise)
     question = Question(practice_variant(exercise, 1))
     own = {} if entry.bank == BUILTIN else _own_files(entry, question)
     wheel, contents = build_wheel()

@@ -14,7 +14,7 @@ from grader.core.reserved import fingerprint
 from grader.core.verdict import Verdict
 from grader.course import bank
 from grader.course.medium import SCREEN
-from grader.course.practice_variants import check_can_spare, practice_variant
+from grader.course.practice_variants import check_enough_variants, practice_variant
 from grader.course.question import Part, Question
 from grader.errors import InputError
 from grader.files import write_pieces
@@ -35,7 +35,7 @@ class Shown:
 def write_practice_page(name: str, course: Path, variants: int, out: Path, jobs: int) -> tuple[int, dict[str, str]]:
     """Returns how many different variants it has, and the parts that it leaves out of any."""
     exercise = bank.load(name, course)
-    check_can_spare(exercise)
+    check_enough_variants(exercise)
     drawn = sorted(parallel.each(partial(_shown, name, course), range(1, variants + 1), jobs), key=lambda v: v.seed)
     distinct = list({each.fingerprint: each for each in drawn}.values())
     if not any(each.checked for each in distinct):

@@ -35,7 +35,7 @@ def format_of(platform: str) -> Format:
 
 
 @dataclass(frozen=True)
-class Order:
+class ItemOrder:
     """One item to make."""
 
     number: int  # Of the question.
@@ -52,7 +52,7 @@ class Quiz:
         self.seed, self.assignment = secret_seed(seed), read_assignment(source)
         self.notices: list[str] = []
         self.requests: dict[tuple[int, str], Request] = {}
-        self.groups: list[tuple[str, float, list[Order]]] = []
+        self.groups: list[tuple[str, float, list[ItemOrder]]] = []
         for number, question in enumerate(self.assignment.questions, 1):
             exercises = [self.exercise(entry.name) for entry in locate(question, source, number)]
             asked = parts_asked(question, exercises, f"{source}, question {number}")
@@ -69,21 +69,21 @@ class Quiz:
         return format_of(self.platform)
 
     @property
-    def orders(self) -> list[Order]:
+    def orders(self) -> list[ItemOrder]:
         return [order for _, _, orders in self.groups for order in orders]
 
     def exercise(self, name: str) -> Exercise:
         return bank.load(name, self.source.parent)
 
-    def items(self, processes: int = 1) -> Iterator[tuple[Order, Item]]:
+    def items(self, processes: int = 1) -> Iterator[tuple[ItemOrder, Item]]:
         return parallel.each(self._made, self.orders, processes)
 
-    def write(self, path: Path, items: Iterator[tuple[Order, Item]]) -> None:
+    def write(self, path: Path, items: Iterator[tuple[ItemOrder, Item]]) -> None:
         self.format.write(path, self.assignment.name, self.assignment.heading, self._filled(items))
 
-    def _filled(self, items: Iterator[tuple[Order, Item]]) -> Iterator[Group]:
+    def _filled(self, items: Iterator[tuple[ItemOrder, Item]]) -> Iterator[Group]:
         """Items come nearly in order, so little more than one group is held at a time."""
-        made: dict[Order, Item] = {}
+        made: dict[ItemOrder, Item] = {}
         for title, points, orders in self.groups:
             for order in orders:
                 while order not in made:
@@ -99,7 +99,7 @@ class Quiz:
         reasons, givens = dict.fromkeys(asked, ""), set()
         differences: dict[str, str] = {}
         for trial in range(TRIALS):
-            order = Order(number, exercise.name, (), -1)
+            order = ItemOrder(number, exercise.name, (), -1)
             variant, code = self._draw(order, trial)
             givens.add(digest([msgspec.json.encode(variant.handed_out)]))
             for untried in self._together([part for part in asked if part not in differences]):
@@ -136,7 +136,7 @@ class Quiz:
             weights = [1] * count
         for at, weight in enumerate(weights):
             orders = [
-                Order(number, name, parts, index)
+                ItemOrder(number, name, parts, index)
                 for name, own in items.items()
                 for parts in own[at::count]
                 for index in range(self.variants)
@@ -146,7 +146,7 @@ class Quiz:
 
     # Making
 
-    def _draw(self, order: Order, attempt: int) -> tuple[Variant, str]:
+    def _draw(self, order: ItemOrder, attempt: int) -> tuple[Variant, str]:
         """A sheet's seeds are made otherwise, so even the same `--seed` gives other numbers here."""
         purpose = ["quiz", self.seed, self.assignment.name, self.platform, order, attempt]
         seed = digest([msgspec.json.encode(purpose)])
@@ -154,7 +154,7 @@ class Quiz:
         return variant, digest([seed.encode()])[:12]
 
     @np.errstate(all="ignore")
-    def _item(self, order: Order, variant: Variant, code: str) -> tuple[Item | None, dict[str, str]]:
+    def _item(self, order: ItemOrder, variant: Variant, code: str) -> tuple[Item | None, dict[str, str]]:
         """With the reason for each part that cannot be marked."""
         obstacles, usable = {}, dict[str, Numbers | Choices]()
         reach = Reach(variant, SCREEN)
@@ -172,10 +172,10 @@ class Quiz:
         item = writer.item(order.index, usable, supplied)
         return item, obstacles | {f.part: reason for f in item.fields if (reason := self.format.obstacle(item, f))}
 
-    def _made(self, order: Order) -> tuple[Order, Item]:
+    def _made(self, order: ItemOrder) -> tuple[ItemOrder, Item]:
         return order, self.make(order)[1]
 
-    def make(self, order: Order) -> tuple[Variant, Item]:
+    def make(self, order: ItemOrder) -> tuple[Variant, Item]:
         for attempt in range(MOST_REDRAWS):
             variant, code = self._draw(order, attempt)
             item, obstacles = self._item(order, variant, code)

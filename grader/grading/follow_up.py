@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.core.reading import Misread
-from grader.course.follow_up import LABELS, FollowUp, read_issued
+from grader.course.follow_up.document import LABELS, FollowUp
+from grader.course.follow_up.record import read_issued
 from grader.course.question import Part
 from grader.course.sheet import Sheet
 from grader.errors import InputError

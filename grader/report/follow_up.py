@@ -8,7 +8,9 @@ from markupsafe import Markup
 
 from grader import parallel
 from grader.core.tolerance import MARGIN
-from grader.course.follow_up import LABELS, Chooser, Chosen, FollowUp, read_issued, write_issued
+from grader.course.follow_up.choosing import Chooser
+from grader.course.follow_up.document import LABELS, FollowUp
+from grader.course.follow_up.record import StoredFollowUp, read_issued, write_issued
 from grader.course.sheet import Sheet
 from grader.deliver.blank_table import write_blank_table
 from grader.deliver.paper import boxes, key_lines
@@ -46,7 +48,7 @@ class FollowUpPrinting:
         waiting = [student.id for student in self.students if student.id not in chosen]
         choose = partial(_choose, Chooser(self.sheet), self.graded)
         for student, found in parallel.each(choose, waiting, processes, chunk=8):
-            if isinstance(found, Chosen):
+            if isinstance(found, StoredFollowUp):
                 chosen[student] = found
             else:
                 self.without[found].append(student)
@@ -77,7 +79,7 @@ class FollowUpPrinting:
             write_issued(self.sheet.folder.follow_up, self.issued)
 
 
-def _choose(chooser: Chooser, graded: GradedFolder, student: str) -> tuple[str, Chosen | str]:
+def _choose(chooser: Chooser, graded: GradedFolder, student: str) -> tuple[str, StoredFollowUp | str]:
     """The student, with their follow-up or the reason that they get none."""
     finding = graded.finding(student)
     if not finding or finding.status != "graded":

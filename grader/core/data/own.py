@@ -1,6 +1,5 @@
 """The instructor's own table: finding the columns that the options name, and refusing those that cannot be used."""
 
-import difflib
 from collections.abc import Collection
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 from grader.core.data.formulas import term
 from grader.core.data.samples import Population
 from grader.core.data.sources import with_whole_numbers
+from grader.errors import did_you_mean
 
 Columns = dict[str, list[float] | list[str]]
 Roles = dict[str, list[str]]
@@ -40,8 +40,7 @@ def headings(csv: Columns, roles: Roles, may_be_text: Collection[str]) -> Roles:
 def _heading(csv: Columns, name: str, offer: str) -> str:
     alike = [heading for heading in csv if heading.casefold().split() == name.casefold().split()]
     if name not in csv and len(alike) != 1:
-        close = difflib.get_close_matches(name, csv, n=1)
-        raise ValueError(f"the csv file has no column {name!r}. {f'Did you mean {close[0]!r}?' if close else offer}")
+        raise ValueError(f"the csv file has no column {name!r}. {did_you_mean(name, csv) or offer}")
     return name if name in csv else alike[0]
 
 

@@ -10,17 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from grader.core.accepted import right_bands, slipped_bands
+from grader.core.accepted import Span, right_bands, slipped_bands
 from grader.core.bands import Band, Basis
 from grader.core.kinds.numeric import Numeric
 from grader.core.tolerance import Closeness
 from grader.core.variant import Variant
 
-Span = tuple[float, float]
-
 
 @dataclass(frozen=True)
-class Brief:
+class EntryRanges:
     """One number of an answer."""
 
     name: str  # Empty if it is the only one.
@@ -31,7 +29,7 @@ class Brief:
 
 
 @np.errstate(all="ignore")
-def in_brief(variant: Variant, part: str, margin: float) -> list[Brief]:
+def right_ranges(variant: Variant, part: str, margin: float) -> list[EntryRanges]:
     """For each entry that earns credit. The marker accepts all that is in a span."""
     kind, form = variant.parts[part], variant.forms[part]
     assert isinstance(kind, Numeric)
@@ -39,7 +37,7 @@ def in_brief(variant: Variant, part: str, margin: float) -> list[Brief]:
     wrong = [band for band in slipped_bands(variant, part) if kind.can_hold(form, band)]
     ends = [_ends(kind, form, band, margin, wrong) for band in right]
     slips = [(kind.numbers(form, band), name) for name, band in _made_at(variant, part) if kind.can_hold(form, band)]
-    values, exact, briefs = kind.entries(variant.value(part), form), kind.numbers(form, right[0]), []
+    values, exact, found = kind.entries(variant.value(part), form), kind.numbers(form, right[0]), []
     lowest, highest = kind.precision.valid or (None, None)
     for at in (at for at, value in enumerate(values) if at >= kind.shown(form) and value is not None):
         spans = [(float(low[at]), float(high[at])) for low, high in ends]
@@ -50,8 +48,8 @@ def in_brief(variant: Variant, part: str, margin: float) -> list[Brief]:
         is_whole = exact[at] % 1 == 0 and not kind.precision.stated
         has_others = is_whole and any(low <= exact[at] + 1 <= high for low, high in spans)
         name = kind.entry_name(form, at) if len(values) > 1 else ""
-        briefs.append(Brief(name, values[at], spans, bool(has_others), named))
-    return briefs
+        found.append(EntryRanges(name, values[at], spans, bool(has_others), named))
+    return found
 
 
 def _ends(kind: Numeric[Any], form: Any, band: Band, margin: float, wrong: list[Band]) -> tuple[Any, Any]:

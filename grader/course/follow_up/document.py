@@ -1,59 +1,28 @@
 """A student's follow-up: one question of their homework with its results, one change, and what to work out."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
-from functools import cached_property, partial
-from pathlib import Path
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
-import msgspec
 import numpy as np
-from msgspec import Struct
 
-from grader.core.drawing import unchecked_draws
 from grader.core.givens import TABLE
 from grader.core.kinds.choice import Choice
 from grader.core.kinds.numeric import Numeric
 from grader.core.marking import mark_question
-from grader.core.variant import Variant
+from grader.course.follow_up.change import Change, changed, input_of
+from grader.course.follow_up.record import StoredFollowUp
+from grader.course.follow_up.search import MOST_ENTRIES_ALONE, MOST_PARTS
 from grader.course.medium import PAPER
 from grader.course.prose import as_code
 from grader.course.question import Part, Question
+from grader.course.reach import all_but
 from grader.course.sheet import Sheet
-from grader.course.what_follows import MOST_ENTRIES_ALONE, MOST_PARTS, Search
-from grader.course.what_if import Change, changed, input_of
-from grader.errors import InputError
-from grader.files import read_stored, write
 from grader.templating import as_text
 
-FORMAT = 1
 LABELS = ("F(i)", "F(ii)", "F(iii)")[:MOST_PARTS]
 FIGURES = 6  # Of a result that is shown, so that what is worked from it has all the digits that are asked.
-OTHER_DRAWS = 400
-
-
-class Chosen(Struct):
-    code: str  # Of the variant that the homework was marked on.
-    question: int
-    change: Change
-    parts: list[str]
-
-
-class Issued(Struct):
-    """What each student's sheet asks. It is kept, so that printing again or regrading changes no sheet."""
-
-    format: int = FORMAT
-    students: dict[str, Chosen] = {}
-    blank_table: str = ""  # Its digest.
-
-
-def read_issued(file: Path) -> Issued:
-    return read_stored(file, Issued, FORMAT) if file.exists() else Issued()
-
-
-def write_issued(file: Path, issued: Issued) -> None:
-    write(file, msgspec.json.encode(issued))
 
 
 class FollowUp:
@@ -63,7 +32,7 @@ class FollowUp:
         self.asked = dict(zip(LABELS, self.after.parts.values(), strict=False))
 
     @classmethod
-    def of(cls, sheet: Sheet, student: str, chosen: Chosen) -> "FollowUp":
+    def of(cls, sheet: Sheet, student: str, chosen: StoredFollowUp) -> "FollowUp":
         own = sheet if chosen.code == sheet.key.code(student) else sheet.with_variant(student, chosen.code)
         return cls(own.questions(student, PAPER)[chosen.question - 1], chosen.change, chosen.parts)
 
@@ -80,9 +49,8 @@ class FollowUp:
         """What the text lacks of the givens, where a formula is worked again."""
         if self.change.kind != "given":
             return ""
-        question = Question(self.homework.variant, self.homework.number, medium=PAPER)
-        question.reach.left_out = dict.fromkeys(question.parts.keys() - self.after.parts.keys(), "it is done")
-        return question.data
+        variant = self.homework.variant
+        return Question(variant, self.homework.number, medium=PAPER, left_out=all_but(variant, self.after.parts)).data
 
     @cached_property
     def supposition(self) -> str:
@@ -140,7 +108,7 @@ class FollowUp:
         return bool(self.supposition)
 
     def credit(self, part: Part, raw: Any) -> float:
-        """Each answer stands alone, as it does in the key."""
+        """Each answer stands alone, as it does in the key. The margin is the usual one, which `is_fair` relies on."""
         return mark_question(part.variant, {part.name: raw})[part.name].credit
 
     def _sentences(self, question: Question) -> list[str]:
@@ -176,43 +144,3 @@ def _result(part: Part) -> str:
     ]
     texts = ("missing" if np.isnan(number) else _shown(number).replace("-", "−") for number in numbers)
     return "; ".join(name + text for name, text in zip(names, texts, strict=True))
-
-
-def fair_follow_ups(
-    question: Question, parts: Collection[str], rng: np.random.Generator, draws: Callable[[], Sequence[Variant]]
-) -> Iterator[FollowUp]:
-    """The most telling first. The arguments are those of `Search`."""
-    for change, asked in Search(question.variant, parts, rng, draws).candidates():
-        with suppress(InputError, ValueError):  # A step or a text that cannot take the change.
-            if (follow_up := FollowUp(question, change, asked)).is_fair():
-                yield follow_up
-
-
-class Chooser:
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-        self._draws: dict[tuple[int, str], list[Variant]] = {}
-
-    def choose(self, student: str, variant: str, right: Collection[str]) -> Chosen | None:
-        """Among the variables that the student got `right`, if any will do. `variant` is a code, or empty."""
-        sheet = self.sheet.with_variant(student, variant) if variant else self.sheet
-        rng = np.random.default_rng([sheet.key.draw_seed(student, 1), len(LABELS)])
-        questions = sheet.questions(student, PAPER)
-        questions = [questions[at] for at in rng.permutation(len(questions))]
-        solved = {each: [name for name, part in each.parts.items() if part.variable in right] for each in questions}
-        others = {each: list(each.parts) for each in questions if len(solved[each]) < len(each.parts)}
-        best = None
-        for question, parts in (*solved.items(), *others.items()):
-            draws = partial(self._other_draws, sheet, student, question)
-            found = next(fair_follow_ups(question, parts, rng, draws), None) if parts else None
-            if found and (best is None or found.moves):
-                best = Chosen(sheet.key.code(student), question.number, found.change, list(found.after.parts))
-            if found and found.moves:
-                break
-        return best
-
-    def _other_draws(self, sheet: Sheet, student: str, question: Question) -> list[Variant]:
-        exercise, asked = question.variant.exercise, sheet.key.asked_of(student, question.number)
-        if (place := (question.number, exercise.name)) not in self._draws:
-            self._draws[place] = unchecked_draws(exercise, sheet.request(question.number, asked), OTHER_DRAWS)
-        return self._draws[place]

@@ -40,7 +40,7 @@ class Marker(NamedTuple):
     hollow: bool = False
 
 
-class Canvas:
+class Raster:
     def __init__(self, width: int, height: int) -> None:
         self._renderer: Any = RendererAgg(int(width * SHARPNESS), int(height * SHARPNESS), DOTS_PER_INCH)
         self._pixels = np.asarray(self._renderer.buffer_rgba()).view("<u4")[..., 0]

@@ -15,10 +15,10 @@ from grader.core.givens import STORY, TABLE, entries_of, with_entries
 from grader.core.kinds.numeric import Numeric
 from grader.core.kinds.p_value import PValue
 from grader.core.variant import Variant
+from grader.course.follow_up.change import Change, changed, is_measured, with_givens
 from grader.course.medium import PAPER
 from grader.course.prose import Prose
-from grader.course.reach import Reach
-from grader.course.what_if import Change, changed, is_measured, with_givens
+from grader.course.reach import Reach, all_but
 from grader.errors import InputError
 
 FACTORS = (2, 3, 4, 5, 10)
@@ -108,7 +108,7 @@ class Search:
         return laws.pop() if len(laws) == 1 else None
 
     def _disturbed(self, column: str) -> Variant:
-        """That a part stays the same is worth asking only if it rests on the data that changed."""
+        """With the column resampled. A part that this leaves alone does not use it, and so is not worth asking."""
         table = {}
         for name, given in self.table.items():
             entries = entries_of(given)
@@ -156,12 +156,11 @@ class Search:
             return []
         moved = {part for part in self.before if self._differs(other, part)}
         asked: list[str] = []
+        not_on_paper = Reach(other, PAPER).left_out if moved.intersection(self.parts) else {}
         for part in (part for part in exercise.main_ancestors if part in moved and part in self.parts):
-            reach = Reach(other, PAPER)
-            if part in reach.left_out or not moved & exercise.main_ancestors[part] <= set(asked):
+            if part in not_on_paper or not moved & exercise.main_ancestors[part] <= set(asked):
                 continue
-            reach = Reach(other, PAPER)
-            reach.left_out = dict.fromkeys(other.parts.keys() - {part}, "it is done")
+            reach = Reach(other, PAPER, all_but(other, [part]))
             steps = reach.needed & exercise.steps.keys() - other.parts.keys()
             entries = sum(self.before[each].size for each in (*asked, part))
             if not reach.tables and len(steps) <= MOST_STEPS and entries <= MOST_ENTRIES_ALONE:
