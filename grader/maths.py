@@ -31,8 +31,8 @@ def font_style() -> str:
 def mathml(source: str, block: bool) -> str:
     from latex2mathml.converter import convert
 
-    try:
-        drawn = convert(source, display="block" if block else "inline")
+    try:  # The converter knows `aligned` only by another name.
+        drawn = convert(source.replace("{aligned}", "{align*}"), display="block" if block else "inline")
     except Exception:  # A formula that cannot be drawn must not cost a student their feedback.
         return f'<code class="bad-maths">{escape(source)}</code>'
     drawn = _accented(drawn.partition("<mrow>")[2].rpartition("</mrow>")[0])

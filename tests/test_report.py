@@ -5,6 +5,7 @@ from grader.report.tally import Tally, percent_so_far
 from grader.results.finding import PartResult
 from grader.results.holds import Hold
 from grader.results.result import Result
+from grader.templating import students_markdown
 
 
 def result(student, computed, written="pending", **more):
@@ -55,7 +56,7 @@ def test_everyone_who_needs_attention_is_listed_with_a_next_step():
         Result("absent", 10, student="away"),
         Result("unreadable", 10, student="pdf"),
     ]
-    found = concerns(list(map(Row.of, results)), tally_of(results))
+    found = concerns(list(map(Row.of, results)), tally_of(results), set())
     assert {each.label: [row.student for row in each.rows] for each in found if each.step} == {
         "held": ["held"],
         "unreadable": ["pdf"],
@@ -63,3 +64,7 @@ def test_everyone_who_needs_attention_is_listed_with_a_next_step():
         "weak": ["weak"],
         "similar_text": [f"copy{number}" for number in range(30)],
     }
+
+
+def test_a_students_aligned_working_is_drawn_in_rows():
+    assert students_markdown(r"$$\begin{aligned} a &= b \\ &= c \end{aligned}$$").count("<mtr>") == 2
