@@ -76,6 +76,14 @@ def test_each_student_is_marked_on_their_own_exercise(course):
     assert classmates == ["low"] * sum(course.sheet.key.exercise_of(s, "q1") == "low" for s in {*STUDENTS} - {low})
 
 
+def test_classmates_are_read_once_and_none_is_lent_twice(course):
+    sheet, student = course.sheet, course.having["low"]
+    first = next(sheet.classmates(student, 2))
+    in_use = sheet.classmates(student, 2)
+    assert next(in_use) is first
+    assert next(sheet.classmates(student, 2)) is not first
+
+
 @pytest.mark.parametrize(
     ("marks", "expected"),
     [

@@ -123,6 +123,10 @@ class Variant:
             self._calls[key] = self.call(step, rule, *arguments), arguments  # Kept, so that no id is used again.
         return self._calls[key][0]
 
+    def forget_calls(self) -> None:
+        """What `recall` keeps grows with each set of answers that is tried."""
+        self._calls.clear()
+
     def _call(self, step: Step | None, rule: Rule, *arguments: Any) -> Any:
         with self.exercise.at_home:
             value = rule.function(*map(fresh, arguments))

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +12,7 @@ import numpy as np
 
 from grader.core.drawing import Request, draw
 from grader.core.exercise import Exercise
+from grader.core.own_work import MOST_CLASSMATES
 from grader.core.variant import StoredVariant, Variant
 from grader.course import bank, rewording, shared_columns
 from grader.course.assignment import read_assignment, request_for
@@ -27,6 +27,8 @@ from grader.files import read_stored
 from grader.pools import full_name, total_of
 from grader.tables import tables_like
 
+MOST_ROWS_KEPT = 1000  # Of a classmate's variant that stays in memory.
+
 
 class Sheet:
     def __init__(self, folder: Folder, key: Key, source: Path) -> None:
@@ -36,6 +38,7 @@ class Sheet:
         self.course = source.parent
         self.notices: list[str] = []
         self.replaced = ""  # The student whose variant here is one that a redraw has replaced.
+        self._classmates: dict[tuple[str, int], Variant] = {}  # By student and question.
         self._requests: dict[tuple[int, str], Request] = {}
 
     @classmethod
@@ -190,12 +193,25 @@ class Sheet:
         return [self._variant(student, number, each) for number, each in enumerate(stored, 1)]
 
     def classmates(self, student: str, number: int) -> Iterator[Variant]:
-        """Everybody else's variant of the exercise that this student has in one question."""
+        """Everybody else's variant of the exercise that this student has in one question.
+
+        Every student is compared with the same first few, so those are kept with their working.
+        """
         asked = self.key.asked_of(student, number)
-        for other in self.key.students:
-            if other.id != student and self.key.asked_of(other.id, number) == asked:
-                with suppress(InputError):  # It is reported when that student is graded.
-                    yield self._variant(other.id, number, self.student_key(other.id).questions[number - 1])
+        others = (other.id for other in self.key.students if other.id != student)
+        for position, other in enumerate(other for other in others if self.key.asked_of(other, number) == asked):
+            # Taken out while it is in use, since several threads may be marking.
+            if not (variant := self._classmates.pop((other, number), None)):
+                try:
+                    variant = self._variant(other, number, self.student_key(other).questions[number - 1])
+                except InputError:  # It is reported when that student is graded.
+                    continue
+            try:
+                yield variant
+            finally:
+                if position < MOST_CLASSMATES and variant.most_rows <= MOST_ROWS_KEPT:
+                    variant.forget_calls()
+                    self._classmates[other, number] = variant
 
     def questions(self, student: str, medium: Medium = NOTEBOOK) -> list[Question]:
         return self.questions_from(self.variants(student), student, medium)
