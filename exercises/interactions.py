@@ -112,7 +112,7 @@ def t(b_product: float, model_standard_errors: Any, story: Words) -> Any:
 
 @exercise.ask(PValue())
 def p(t: float, model_df: int) -> Any:
-    """Its two-sided $p$-value."""
+    """The two-sided $p$-value for $H_0$: the two groups have the same slope."""
     from scipy import stats
 
     return 2 * stats.t.sf(abs(t), model_df)

@@ -104,7 +104,7 @@ def se_ratio(vif: float) -> Any:
 
 @exercise.ask(Select(), weight=1.25)
 def same_slope(story: Words) -> dict[Option, bool]:
-    """In which of these regressions does the first regressor always have the slope that you found?"""
+    r"""In which of these regressions does the first regressor always have the slope of $\tilde y$ on $\tilde x$?"""
     return {way: way in SAME_SLOPE for way in named(SAME_SLOPE + OTHER_SLOPE, story["ways"])}
 
 

@@ -114,7 +114,7 @@ def z(share_1: float, share_2: float, se: float) -> float:
 
 @shares.ask(PValue())
 def p(z: float) -> float:
-    """The two-sided $p$-value of that test.
+    """The two-sided $p$-value for the hypothesis that the two population shares are equal.
     ---
     Add both tails. In Python this is `2 * scipy.stats.norm.sf({{ abs(z) }})`."""
     return float(2 * ndtr(-abs(z)))

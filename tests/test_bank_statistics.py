@@ -72,6 +72,18 @@ def test_describe_gives_the_table_of_medians():
     assert refused(variant, {"by_group": table}) == {}
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_slips_are_named_and_carried_through_the_printed_tables(seed):
+    variant = variant_of("normal-and-binomial", seed)
+    given = variant.stored.givens
+    z, low, high = ((given[name] - given["mean"]) / given["variance"] for name in ("value", "low", "high"))
+    between = stats.norm.cdf(round(high, 2)).round(4) - stats.norm.cdf(round(low, 2)).round(4)
+    other_side = 1 - variant.value("pmf")[variant.value("counted")].round(3).sum()
+    found = brief(variant, {"z": round(z, 4), "p_between": round(between, 4), "p_bound": round(other_side, 3)})
+    assert found["p_between"][0] == "carried"
+    assert found["p_bound"] == ("wrong", 0, "other_tail")
+
+
 def test_a_z_score_may_have_the_two_places_of_a_printed_table():
     for variant in (variant_of("normal-and-binomial", seed) for seed in range(VARIANTS)):
         z = round(variant.value("z") * (1 + 1e-9), 2)

@@ -110,6 +110,30 @@ def test_parts_that_paper_leaves_out_do_not_count_but_a_missing_column_holds(cou
     assert "1 had no column for q2_family_food" in course.output
 
 
+def test_what_a_typist_puts_in_the_wrong_line_or_column_of_a_paper_is_held(course):
+    run("print", course.root / "hw1", "--jobs", 1)
+    parts = {s: [p for question in course.sheet.questions(s, PAPER) for p in question.parts.values()] for s in STUDENTS}
+    own = {s: {"id": s} | {p.variable: course.right[s][p.variable] for p in parts[s] if not p.left_out} for s in parts}
+    supplied = {part.variable: text_of(part) for part in parts["s2"] if part.supplied}
+    unasked = [part for part in parts["s3"] if part.left_out and not part.supplied]
+    first_question = {name: text for name, text in own["s5"].items() if name.startswith("q1_")}
+    stray = {part.variable: "" for part in unasked} | {unasked[0].variable: "77"}
+    table = [own["s2"] | supplied, own["s3"] | stray, own["s4"] | first_question, own["007"]]
+    grades = grade(course, save(course.file, table))
+    assert supplied
+    assert grades["s2"]["score"] == grades["007"]["score"]
+    assert [student for student, row in grades.items() if "held" in row["flags"]] == ["s3", "s4"]
+    assert f"1 had an answer to {unasked[0].label}, which their paper did not ask" in course.output
+    assert "1 had answers that fit the paper of s5 in the table (s4)" in course.output
+
+
+def test_solutions_name_no_file_and_a_hold_names_its_cell(course):
+    grade(course, save(course.file, [course.right["s2"] | {"q1_b": "12 kg", "q1_se": "3 kg"}]), "--solutions")
+    assert "1 had an answer that cannot be read under 1(ii) in the table (s2)" in course.output
+    assert "too long to show" in course.feedback("s2")
+    assert "_data.csv" not in course.feedback("s2")
+
+
 def test_a_column_that_nobody_has_typed_holds_and_another_table_fills_it(course):
     grades = grade(course, save(course.file, [row | {"q1_se": ""} for row in course.right.values()]))
     assert all("held" in row["flags"] for row in grades.values())
@@ -218,6 +242,9 @@ def test_spare_papers_in_a_pool_through_the_blank_workbook(tmp_path):
     alike = next(code for code, spare in sheet.spares.items() if exercise_of[spare] == exercise_of["s2"])
     book = load_workbook(file := tmp_path / "hw1/print/answers.xlsx")
     lines = {row[2].value: row[0].row for row in book.active.iter_rows()}
+    for code, spare in sheet.spares.items():
+        unshaded = [cell for cell in book.active[lines[code]][3:] if not cell.fill.fill_type]
+        assert len(unshaded) == len(sheet.questions(spare, PAPER)[0].asked)
     book.active.cell(lines[other], 1, "s1")
     for line, code in ((lines[other], other), (lines[sheet.key.code("s2")], alike)):  # Nobody typed s2's new code.
         for column, part in enumerate(sheet.questions(sheet.spares[code], PAPER)[0].asked, 4):

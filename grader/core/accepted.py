@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.core.bands import Band, Basis
+from grader.core.bands import Band
 from grader.core.explain import MOST_FOR_COMMON_SLIPS
 from grader.core.kinds.chosen import Chosen
 from grader.core.kinds.numeric import Numeric
@@ -114,10 +114,9 @@ def right_bands(variant: Variant, part: str) -> list[Band]:
 def slipped_bands(variant: Variant, part: str) -> dict[Band, Hashable]:
     """Each with the slips that lead to it."""
     work, step = variant.reference, variant.exercise.steps[part]
-    bands = {name: work.with_slip(name).by_right_rules(step) for name in variant.exercise.slips_before[part]}
-    for name, slip in step.slips.items():
-        here = work.apply(step, slip.rules, Basis.EXPLAINED) + work.with_slip(name).derive(part)
-        bands[name] = here + bands.get(name, [])
+    bands = {name: work.after_slip(name, step) for name in variant.exercise.slips_before[part]}
+    for name in step.slips:
+        bands[name] = work.making_slip(name, step) + bands.get(name, [])
     found: dict[Band, Hashable] = {}
     for name, each in bands.items():
         found |= {band: (found.get(band), name) for band in each}

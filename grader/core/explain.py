@@ -267,11 +267,10 @@ class _Answer:
             return (Candidate(c.band, c.fit, slip, True, follows) for c in self._fits(changed, shown_as_given=True))
 
         for slip, own in step.slips.items():
-            bands = work.apply(step, own.rules, Basis.EXPLAINED) + work.with_slip(slip).derive(self.part)
-            yield from fits(bands, slip, own.once and slip in seen)
+            yield from fits(work.making_slip(slip, step), slip, own.once and slip in seen)
         for slip, origins in exercise.slips_before[self.part].items():
             if slip in seen or not self.kind.by_chance or not self._comes_through_numbers(origins):
-                yield from fits(work.with_slip(slip).by_right_rules(step), slip, slip in seen)
+                yield from fits(work.after_slip(slip, step), slip, slip in seen)
 
     def _comes_through_numbers(self, origins: list[str]) -> bool:
         """Such a slip shows in a number first. A choice alone is no sign of it."""

@@ -107,6 +107,26 @@ class Work:
             self._slipped[slip] = Slipped(self, slip)
         return self._slipped[slip]
 
+    def after_slip(self, slip: str, step: Step) -> list[Band]:
+        """The right method after a slip in an earlier step, also as it is read from a printed table."""
+        slipped = self.with_slip(slip)
+        read = [band for work in slipped._from_tables(step) for band in work.derive(step.name) if band.basis]
+        return slipped.by_right_rules(step) + read
+
+    def making_slip(self, slip: str, step: Step) -> list[Band]:
+        """A slip in this very step, also on what is read from a printed table."""
+        works, rules = [self, *self._from_tables(step)], step.slips[slip].rules
+        here = [band for work in works for band in work.apply(step, rules, Basis.EXPLAINED)]
+        return here + self.with_slip(slip).derive(step.name)
+
+    def _from_tables(self, step: Step) -> list["Shortcut"]:
+        """Slips are followed along these shortcuts alone, since on paper there is no other way."""
+        names = dict.fromkeys(name for s in self.variant.exercise.steps.values() if s.table for name in s.shortcuts)
+        if not names:
+            return []
+        named = (work for work in self.shortcuts if isinstance(work, Shortcut) and work.shortcut in names)
+        return [work for work in named if work.changes(step.name)]
+
     @cached_property
     def shortcuts(self) -> list["Departure"]:
         """The other right ways through the whole exercise."""
@@ -197,9 +217,9 @@ class Shortcut(Departure):
     def changes(self, name: str) -> bool:
         return name in self.variant.exercise.shortcut_reach[self.shortcut]
 
-    def _departing(self, step: Step) -> list[Band]:
+    def by_right_rules(self, step: Step) -> list[Band]:
         rules = step.shortcuts.get(self.shortcut)
-        return self.apply(step, rules) if rules else self.by_right_rules(step)
+        return self.apply(step, rules) if rules else super().by_right_rules(step)
 
 
 class Printed(Departure):

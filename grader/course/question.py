@@ -60,6 +60,14 @@ class Question:
     @cached_property
     def data(self) -> str:
         """What follows `text` where there is no code: the givens that are needed, unless the prose has them."""
+        return self._data("is in the file `{}`")
+
+    @property
+    def data_to_read(self) -> str:
+        """The same for a page that comes without `attachments`."""
+        return self._data("is too long to show here")
+
+    def _data(self, of_long: str) -> str:
         texts = "\n".join([self.text, *(part.prompt for part in self.asked)])
         exercise, read, paragraphs = self.variant.exercise, set(self.prose.read), []
         for step in self.prose.read & exercise.steps.keys():  # The prose may show a given by way of a step.
@@ -67,7 +75,7 @@ class Question:
         for name in self.reach.givens:
             given = self.variant.handed_out[name]
             if (file := self._file_name(f"{self.name}_{name}")) in self.attachments:
-                paragraphs.append(f"{data_text.capitalised(data_text.called(name, given))} is in the file `{file}`.")
+                paragraphs.append(f"{data_text.capitalised(data_text.called(name, given))} {of_long.format(file)}.")
             elif read.isdisjoint([name, *columns_of(name, given)]) or not data_text.is_in(texts, given):
                 paragraphs.append(data_text.written_out(name, given))
         return "\n\n".join(paragraphs)

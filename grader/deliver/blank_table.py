@@ -1,6 +1,6 @@
 """The empty table into which the answers from papers are typed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from grader.files import replacing
@@ -9,18 +9,31 @@ from grader.tables import write_csv
 ABOUT_THE_STUDENT = ["id", "name", "code"]
 
 
-def write_blank_table(file: Path, students: Sequence[Sequence[str]], columns: Sequence[tuple[str, str]]) -> None:
-    """`columns` has each part's name and label. A workbook, which is for typing, has the labels that the paper has."""
+def write_blank_table(
+    file: Path,
+    students: Sequence[Sequence[str]],
+    columns: Sequence[tuple[str, str]],
+    asked: Mapping[str, Collection[str]] | None = None,
+) -> None:
+    """`columns` has each part's name and label. A workbook, which is for typing, has the labels that the paper has.
+
+    `asked` has the labels on each paper, by its code. A workbook shades the others.
+    """
     if file.suffix == ".csv":
         names = list(dict.fromkeys(name for name, _ in columns))
         write_csv(file, [*ABOUT_THE_STUDENT, *names], ([*row, *[""] * len(names)] for row in students))
     else:
-        _write_workbook(file, [*ABOUT_THE_STUDENT, *dict.fromkeys(label for _, label in columns)], students)
+        _write_workbook(
+            file, [*ABOUT_THE_STUDENT, *dict.fromkeys(label for _, label in columns)], students, asked or {}
+        )
 
 
-def _write_workbook(file: Path, header: Sequence[str], students: Sequence[Sequence[str]]) -> None:
+def _write_workbook(
+    file: Path, header: Sequence[str], students: Sequence[Sequence[str]], asked: Mapping[str, Collection[str]]
+) -> None:
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import PatternFill
     from openpyxl.utils import get_column_letter
 
     book = Workbook()
@@ -34,5 +47,11 @@ def _write_workbook(file: Path, header: Sequence[str], students: Sequence[Sequen
         for number, text in enumerate(row, 1):
             cell = sheet.cell(line, number, ILLEGAL_CHARACTERS_RE.sub("", text) or None)
             cell.data_type, cell.number_format = "s", "@"  # Or a name that starts with = would be a formula.
+    grey = PatternFill("solid", fgColor="BFBFBF")
+    for line, (*_, code) in enumerate(students, 2):
+        for number, heading in enumerate(header, 1):
+            if heading not in ABOUT_THE_STUDENT and heading not in asked.get(code, header):
+                unasked = sheet.cell(line, number)
+                unasked.fill, unasked.number_format = grey, "@"
     with replacing(file) as partial:
         book.save(partial)

@@ -110,6 +110,7 @@ class Paper:
             questions=questions,
             points=points,
             worth=lambda parts: sum(points[part.variable] for part in parts),
+            is_scaled=any(part.left_out for question in self.questions for part in question.parts.values()),
             tables=list(dict.fromkeys(table for question in questions for table in question.reach.tables)),
             boxes=boxes,
             key_lines=lambda part: key_lines(part, assignment.margin),

@@ -1,7 +1,7 @@
 """Printing a sheet: the papers with their spares, the markers' key, and the blank tables of answers."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -64,6 +64,7 @@ class Printing:
         """Yields each id when its paper is made. The pieces wait on disk, so that memory holds no whole class."""
         sheet, folder = self.sheet, self.sheet.folder
         columns: dict[tuple[int, int, str], str] = {}
+        labels: dict[str, Collection[str]] = {}
         codes = {student.id: sheet.key.code(student.id) for student in self.students}
         with TemporaryDirectory(prefix=".printing-", dir=folder.private) as name:
             pieces = Path(name)
@@ -73,6 +74,7 @@ class Printing:
                 sheet.printed.left_out[codes[made.student]] = made.left_out
                 self.omissions.update(made.omissions)
                 columns |= made.columns
+                labels[codes[made.student]] = set(made.columns.values())
                 yield made.student
             write_printed(folder.printed, sheet.printed)  # First, so that no paper exists that cannot be marked.
             title, omissions = sheet.key.assignment.heading, sorted(self.omissions)
@@ -82,15 +84,17 @@ class Printing:
             key = stream("paper_key.html", sheet.course, title=title, pieces=keys, omissions=omissions)
             write_pieces(folder.markers_key, key)
         rows = [[s.id * bool(s not in self.spares), s.name, codes[s.id]] for s in self.students]
-        self._write_blank_tables(rows, [(name, label) for (*_, name), label in sorted(columns.items())])
+        self._write_blank_tables(rows, [(name, label) for (*_, name), label in sorted(columns.items())], labels)
 
-    def _write_blank_tables(self, rows: list[list[str]], columns: list[tuple[str, str]]) -> None:
+    def _write_blank_tables(
+        self, rows: list[list[str]], columns: list[tuple[str, str]], labels: Mapping[str, Collection[str]]
+    ) -> None:
         folder, printed = self.sheet.folder, self.sheet.printed
         for file in folder.blank_tables:
             if file.exists() and digest([file.read_bytes()]) != printed.blank_tables.get(file.name):
                 self.kept_tables.append(file)
                 continue
-            write_blank_table(file, rows, columns)
+            write_blank_table(file, rows, columns, labels)
             printed.blank_tables[file.name] = digest([file.read_bytes()])
         write_printed(folder.printed, printed)
 

@@ -36,7 +36,9 @@ def show() -> str:
     except Unreadable:
         cells = None
     typed, reasons = submission and submission.typed, list(reasons_held(result))
-    return page("student.html", result=result, cells=cells, typed=typed, flags=FLAGS, reasons=reasons)
+    questions = classroom.questions(student).values() if typed else ()
+    labels = {part.variable: part.label for question in questions for part in question.parts.values()}
+    return page("student.html", result=result, cells=cells, typed=typed, labels=labels, flags=FLAGS, reasons=reasons)
 
 
 @pages.get("/file")

@@ -1,6 +1,7 @@
 """What a batch needs to know about the assignment that it grades."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +18,7 @@ from grader.digests import digest
 from grader.errors import InputError
 from grader.files import read_bytes
 from grader.grading.sheet_marker import SheetMarker
-from grader.grading.table_marker import TableMarker, check_code, check_spares, layouts_of
+from grader.grading.table_marker import TableMarker, check_code, check_line, check_spares, layouts_of
 from grader.intake.answer_columns import Layouts
 from grader.intake.answer_rows import AnswerRow, RowReader
 from grader.intake.codes import find_codes
@@ -190,7 +191,19 @@ class SheetPlan(GradingPlan):
         marker.mark_typed(typed, finding)
         if not finding.variant and any(part.unexplained for part in finding.parts):
             check_spares(self._right_for_spares, finding)
+        if finding.medium == "paper":
+            check_line(lambda variable, value: self._owners.get((variable, value), []), finding)
         return marker
+
+    @cached_property
+    def _owners(self) -> dict[tuple[str, str], list[str]]:
+        """The students for whom a value of a variable is right."""
+        owners: dict[tuple[str, str], list[str]] = {}
+        for student in self.sheet.key.students:
+            with suppress(InputError):  # It is reported when that student is graded.
+                for variable, (value,) in self.marker(student.id).right_numbers().items():
+                    owners.setdefault((variable, value), []).append(student.id)
+        return owners
 
     @cached_property
     def _right_for_spares(self) -> dict[str, dict[str, list[str]]]:

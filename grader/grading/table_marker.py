@@ -1,12 +1,14 @@
 """One student's answers from a table. No code runs."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from functools import cache, cached_property
+from itertools import groupby
 from typing import Any
 
 from grader.core.kinds.numeric import Numeric
-from grader.core.reading import COMMA_HINT, Misread
+from grader.core.reading import COMMA_HINT, Misread, describe
 from grader.core.variant import Variant
 from grader.course.medium import PAPER, SCREEN
 from grader.course.question import Part, Question
@@ -16,13 +18,14 @@ from grader.grading.typed_values import Mangled, TypedValue, has_decimal_commas
 from grader.intake.answer_columns import Asked, Layout, Layouts
 from grader.intake.submission import Typed
 from grader.people import some_of
-from grader.results.copying import FEWEST_MATCHES
+from grader.results.copying import FEWEST_MATCHES, MOST_HOLDERS
 from grader.results.finding import Finding, PartResult
 from grader.results.holds import Hold
 from grader.results.parts import MOST_SHOWN
 from grader.results.passages import passages
 
 MEDIA = {"paper": PAPER, "screen": SCREEN}
+_BLANK_ENTRY = re.compile(rf"Expected [^.]*, but found {re.escape(describe(None))}\.")
 
 
 def layouts_of(sheet: Sheet) -> Layouts:
@@ -75,6 +78,24 @@ def check_spares(spares: Mapping[str, Mapping[str, list[str]]], finding: Finding
             finding.holds.append(Hold("code", f"answers that fit the spare paper {code}, but not its code"))
 
 
+def check_line(owners: Callable[[str, str], list[str]], finding: Finding) -> None:
+    """A paper that is typed into a classmate's line is wrong throughout. Each question may have had its own typist.
+
+    `owners` gives the students for whom a variable has a value. It is slow at first, so few rows reach it.
+    """
+    row = [part for part in finding.parts if part.variable in finding.right]
+    for numbers in (row, *(list(parts) for _, parts in groupby(row, lambda part: part.question))):
+        needed = max(FEWEST_MATCHES, 1 + sum(part.status == "correct" for part in numbers))
+        wrong = [part for part in numbers if part.unexplained]
+        if len(wrong) < needed:
+            continue
+        holders = (owners(part.variable, part.unexplained) for part in wrong)
+        fits = Counter(student for each in holders if len(each) <= MOST_HOLDERS for student in each)
+        if fits and max(fits.values()) >= needed:
+            finding.holds.append(Hold("code", f"answers that fit the paper of {fits.most_common(1)[0][0]}"))
+            return
+
+
 class TableMarker(SheetMarker):
     def __init__(self, sheet: Sheet, student: str, codes: dict[str, str], variant: str, medium: str = "") -> None:
         super().__init__(sheet.with_variant(student, variant) if variant else sheet, student, codes)
@@ -96,7 +117,9 @@ class TableMarker(SheetMarker):
         return f"(Not typed. It is on the paper with the code {self.sheet.key.code(self.student)}.)"
 
     def mark_typed(self, typed: Typed, finding: Finding) -> None:
-        self.medium = finding.medium = "paper" if self._is_from_paper(typed) else "screen"
+        is_printed = not typed.online and self.sheet.key.code(self.student) in self.sheet.printed.left_out
+        beyond = self._beyond_paper(typed) if is_printed else []
+        self.medium = finding.medium = "paper" if is_printed and not beyond else "screen"
         finding.right = self.right_numbers()
         finding.holds += [Hold(cause, subject) for cause, subject in typed.doubts]
         singles = (typed.answers.get(part.variable, {}) for part in self.parts if not _has_entries(part))
@@ -104,6 +127,9 @@ class TableMarker(SheetMarker):
         commas = has_decimal_commas([*(cells.get("", "") for cells in singles), *entries])
         for question in self.questions:
             self._mark_row(question, typed, commas, finding)
+        is_right = {part.variable: part.status == "correct" for part in finding.parts}
+        if beyond and not any(is_right[part.variable] for part in beyond):  # It may be in the wrong column.
+            finding.holds.append(Hold("cell", f"an answer to {beyond[0].label}, which their paper did not ask,"))
         if lacking := [part.variable for part in finding.parts if not part.written and _lacks(typed, part.variable)]:
             finding.holds.append(Hold("no_column", some_of(lacking), lacking))
         finding.flags += sorted(FLAGGED_DIAGNOSES & {part.diagnosis for part in finding.parts})
@@ -115,13 +141,14 @@ class TableMarker(SheetMarker):
         finding.flags += ["parts_left_off"] * bool(finding.left_off)
         finding.status = "graded"
 
-    def _is_from_paper(self, typed: Typed) -> bool:
-        """An answer to a part that their paper lacks shows that the student worked from something else."""
-        if typed.online or self.sheet.key.code(self.student) not in self.sheet.printed.left_out:
-            return False
+    def _beyond_paper(self, typed: Typed) -> list[Part]:
+        """The answered parts that their paper lacks, which show that the student worked from something else.
+
+        A result that the paper prints shows nothing: a typist may copy it with the rest.
+        """
         pairs = zip(*(_parts(self._questions_in(medium)) for medium in MEDIA), strict=True)
-        beyond = (paper.variable for paper, screen in pairs if paper.left_out and not screen.left_out)
-        return not any(re.search(r"\w", text) for name in beyond for text in typed.answers.get(name, {}).values())
+        beyond = (paper for paper, screen in pairs if paper.left_out and not paper.supplied and not screen.left_out)
+        return [part for part in beyond if re.search(r"\w", "".join(typed.answers.get(part.variable, {}).values()))]
 
     def _mark_row(self, question: Question, typed: Typed, commas: bool, finding: Finding) -> None:
         raws: dict[str, Any] = dict.fromkeys(question.parts)
@@ -168,17 +195,18 @@ def _as_typed(marked: PartResult, part: Part, typed: Typed, raw: Any, problem: E
     text = "; ".join(filter(None, typed.answers[variable].values()))
     if problem or marked.status != "missing":
         marked.answer = text if len(text) <= MOST_SHOWN else f"{text[:MOST_SHOWN]}…"
-    marked.detail = marked.detail.replace(COMMA_HINT, "")
+    marked.detail = _BLANK_ENTRY.sub("An entry is blank.", marked.detail.replace(COMMA_HINT, ""))
     if isinstance(raw, float) and marked.status != "correct" and re.search(r"\d[.,]\d{3}$", text) and "," in text:
         marked.detail = f"This was read as {raw:.10g}. {marked.detail}".strip()
     if isinstance(problem, Mangled):
         marked.status, marked.detail = "unreadable", f"The table has {str(problem).rstrip(',')}."
-        return [Hold("cell", str(problem), [variable])]
+        return [Hold("cell", f"{problem} under {part.label}", [variable])]
     if problem:
         marked.status, marked.detail = "unreadable", str(problem)
     is_unread = marked.status == "unreadable" or (marked.share < 1 and _has_unread_entry(part, raw))
     is_only_words = isinstance(part.kind, Numeric) and not re.search(r"[\d?]", text)  # Such as "no idea".
-    return [Hold("cell", "an answer that cannot be read", [variable])] if is_unread and not is_only_words else []
+    hold = Hold("cell", f"an answer that cannot be read under {part.label}", [variable])
+    return [hold] if is_unread and not is_only_words else []
 
 
 def _has_unread_entry(part: Part, raw: Any) -> bool:

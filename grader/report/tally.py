@@ -98,8 +98,8 @@ class Tally:
         if result.status == "failed":
             self.failures.append((result.student, result.problem))
         self.changed_since_marked += [result.student] * ("changed_since_marked" in result.flags)
-        for hold in result.holds:
-            self.held[hold.cause, hold.subject].append(result.student)
+        for why in dict.fromkeys((hold.cause, hold.subject) for hold in result.holds):
+            self.held[why].append(result.student)
         if result.holds:
             return  # Its figures may be the machine's, not the student's.
         if (percent := percent_so_far(result)) is not None:

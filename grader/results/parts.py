@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from grader.core.kinds.chosen import Chosen
 from grader.core.kinds.function import Function
 from grader.core.kinds.numeric import Numeric
 from grader.core.reading import describe, grid_in
@@ -21,6 +22,8 @@ def part_result(question: str, part: Part, verdict: Verdict, raw: Any, possible:
         result.advice = part.advice(verdict)
     elif verdict.status == "carried":
         result.advice = "This follows from an earlier mistake. There is no new one here."
+    elif isinstance(part.kind, Chosen) and not verdict.credit and part.kind.is_guess(part.form, verdict.answer):
+        result.advice = "A list in which every answer is the same earns nothing."
     if verdict.status == "pending":
         result.answer = verdict.answer
     elif verdict.status != "missing":

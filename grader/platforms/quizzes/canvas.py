@@ -172,7 +172,7 @@ class _Question:
                 add(condition, test, f"{Decimal(repr(end)):f}", respident=RESPONSE)
         if slips := self.slips(entry):
             self.feedback("general_incorrect_fb", f"<p>Usual slips, and where they lead:</p><ul>{slips}</ul>")
-        only = f"Give only the entry <strong>{html.escape(entry.name)}</strong>. " if entry.name else ""
+        only = f"Give only entry <strong>{html.escape(entry.name)}</strong>. " if entry.name else ""
         return f"<p>{only}<em>{html.escape(self.field.hint)}</em></p>"
 
     def slips(self, entry: Entry) -> str:
