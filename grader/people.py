@@ -10,6 +10,8 @@ from msgspec import Struct
 
 from grader.tables import fold
 
+ID_FIELDS = ("platform_id", "number", "login", "email")  # What may identify a student, besides the roster's own id.
+
 
 class Student(Struct, frozen=True, omit_defaults=True):
     id: str
@@ -63,8 +65,7 @@ class Directory:
 
     def find(self, person: Student) -> Match:
         """Who a row of a platform's file is: by its ids, or else by name if no id speaks against it."""
-        fields = ("platform_id", "number", "login", "email")
-        found = [self.having(getattr(person, field), field) for field in fields]
+        found = [self.having(getattr(person, field), field) for field in ID_FIELDS]
         if not any(found):
             ids = (
                 person.number,
@@ -85,9 +86,7 @@ class Directory:
 
     def contradicts(self, student: str, person: Student) -> bool:
         listed = self.students[student]
-        pairs = (
-            (getattr(listed, field), getattr(person, field)) for field in ("platform_id", "number", "login", "email")
-        )
+        pairs = ((getattr(listed, field), getattr(person, field)) for field in ID_FIELDS)
         return any(ours and theirs and ours.casefold() != theirs.casefold() for ours, theirs in pairs)
 
     def resembles(self, student: str, name: str) -> bool:

@@ -12,9 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader import Choice, Exercise, PValue
+from grader.core.audit.students import handed_in, slip_everywhere, solve
 from grader.core.drawing import Request, draw
 from grader.core.marking import mark_question
 from grader.core.plain import plain
+from grader.core.variant import Variant
 from grader.course import bank
 from tests.answering import brief, classic, marked, points
 
@@ -309,3 +311,12 @@ def test_an_answer_that_follows_on_nobody_elses_data_shows_own_work():
     assert brief(own, mistaken, classmates=classmates) == {"b": ("wrong", 0, ""), "a": ("carried", 1, "")}
     # A classmate with the very same means could have been copied from.
     assert brief(own, mistaken, classmates=[*classmates, own])["a"] == ("wrong", 0, "not_carried")
+
+
+def test_a_verdict_does_not_depend_on_what_was_marked_before():
+    used, chance = draw(bank.load("slope-inference"), 3), random.Random(1)
+    for slip in chance.sample(sorted(used.exercise.reach), 4):
+        slipped = handed_in(used, solve(used, slips=slip_everywhere(used, slip)))
+        spoilt = {part: n * chance.choice([1, 1.1, -1]) for part, n in slipped.items() if isinstance(n, float)}
+        for answers in (slipped, spoilt):
+            assert mark_question(used, answers) == mark_question(Variant(used.exercise, used.stored), answers)

@@ -27,8 +27,8 @@ from grader.core.verdict import Verdict
 ENDLESS = 1e100  # No interval goes beyond it.
 MOST_ENTRIES = 60
 MOST_WHOLE_NUMBERS = 100  # Within the margin of a whole number, where each is an exception.
-MOST_CHOICES = 130  # Answers that are all listed: seven statements, or five items in order.
-GIVE = 1.0000001e-9  # Just past what `is_possible` allows beyond a bound.
+MOST_CHOICES = 130  # Answers that are all listed: seven statements, or three items in order.
+PAST_BOUND = 1.0000001e-9  # Just more than `is_possible` allows beyond a valid range.
 RIGHT, WRONG = Verdict("correct", 1.0), Verdict("wrong")
 
 Span = tuple[float, float]
@@ -107,8 +107,7 @@ def _marked(variant: Variant, part: str, raw: Any, margin: float = MARGIN) -> Ve
 
 
 def right_bands(variant: Variant, part: str) -> list[Band]:
-    works = [variant.reference, *(work for work in variant.reference.shortcuts if work.changes(part))]
-    return list(dict.fromkeys(band for work in works for band in work.derive(part)))
+    return list(dict.fromkeys(variant.reference.by_any_right_way(part)))
 
 
 def slipped_bands(variant: Variant, part: str) -> dict[Band, Hashable]:
@@ -152,13 +151,14 @@ def _choices(variant: Variant, part: str, kind: Chosen[Any]) -> Choices:
 
 
 class _NumericPart:
+    """Here a *place* is an entry's position in the answer, and not a decimal place."""
+
     def __init__(self, variant: Variant, part: str, margin: float) -> None:
         self.variant, self.part, self.margin, self.form = variant, part, margin, variant.forms[part]
         self.kind: Numeric[Any] = variant.parts[part]  # type: ignore[assignment]
         self.values = self.kind.entries(variant.value(part), self.form)
         self.is_single = not isinstance(variant.right_answer(part), (list, dict))
-        first = self.kind.shown(self.form)
-        self.places = [place for place, value in enumerate(self.values) if place >= first and value is not None]
+        self.places = self.kind.earning(self.form, self.values)
         self.right = [band for band in right_bands(variant, part) if self.kind.can_hold(self.form, band)]
         slipped = slipped_bands(variant, part).items()
         self.slips = {band: cause for band, cause in slipped if self.kind.can_hold(self.form, band)}
@@ -193,13 +193,13 @@ class _NumericPart:
         return [float(number) for number in self.kind.numbers(self.form, band)]
 
     def marked(self, numbers: Any) -> Verdict:
-        raw = numbers if self.is_single else [None if math.isnan(number) else number for number in numbers]
-        if columns := (expected := self.kind.expected(self.form)).get("columns"):
-            cells = [raw[start : start + len(columns)] for start in range(0, len(raw), len(columns))]
-            raw = {"labels": expected["rows"], "columns": columns, "cells": cells}
+        raw = numbers
+        if not self.is_single:
+            raw = self.kind.as_plain(self.form, [None if math.isnan(number) else number for number in numbers])
         return replace(_marked(self.variant, self.part, raw, self.margin), detail="")
 
     def alone(self, place: int, number: float) -> list[float | None]:
+        """An answer with this one entry filled in."""
         return [number if each == place else None for each in range(len(self.values))]
 
     # One of several numbers
@@ -232,7 +232,10 @@ class _NumericPart:
         bands = [band for band in bands if math.isfinite(self.exact(band)[place])]
         spans = {band: self.spans(band, place) for band in bands}
         lowest, highest = self.kind.precision.valid or (None, None)
-        possible = (-ENDLESS if lowest is None else lowest - GIVE, ENDLESS if highest is None else highest + GIVE)
+        possible = (
+            -ENDLESS if lowest is None else lowest - PAST_BOUND,
+            ENDLESS if highest is None else highest + PAST_BOUND,
+        )
         ends = np.array([possible, *itertools.chain(*spans.values())]).clip(-ENDLESS, ENDLESS)
         meanings, known = ["possible", *self.meanings(spans)], dict[Hashable, Verdict]()
 
@@ -272,6 +275,7 @@ class _NumericPart:
         return 0 if band.basis and found == Closeness.ROUGH else found
 
     def spans(self, band: Band, place: int) -> list[Span]:
+        """Each stretch that the kind compares a number with: the range, the margin, and their limits."""
         exact, (low, high) = self.exact(band)[place], (float(end[place]) for end in self.kind.accepted(self.form, band))
         widths, reach = [self.margin * abs(exact)], self.of_entry(self.kind.reach(self.form, band), place)
         if reach < max(exact - low, high - exact):  # The range does not count beyond it.
@@ -282,6 +286,7 @@ class _NumericPart:
         return [span for span in spans if span[0] <= span[1]]
 
     def whole_numbers(self, band: Band, place: int) -> range:
+        """Those in the margin of a whole right value, where the margin does not apply to them."""
         exact = self.exact(band)[place]
         if band.basis or exact % 1 or not self.closeness(band, place, exact + self.margin * exact / math.e):
             return range(0)

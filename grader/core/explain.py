@@ -134,7 +134,7 @@ class _Answer:
 
     @cached_property
     def _true(self) -> list[Candidate]:
-        return self._fits(self._right_bands(self.variant.reference))
+        return self._fits(self.variant.reference.by_any_right_way(self.part))
 
     @cached_property
     def _own(self) -> list[Candidate]:
@@ -142,12 +142,8 @@ class _Answer:
         if not self.search.own.changes(self.part) or not self.kind.is_possible(self.answer):
             return []
         worst = Basis.EXPLAINED if self.kind.is_guess(self.form, self.answer) else Basis.INVENTED
-        bands = [band for band in self._right_bands(self.search.own) if band.basis or band.typed]
+        bands = [band for band in self.search.own.by_any_right_way(self.part) if band.basis or band.typed]
         return self._fits([band for band in bands if band.basis <= worst], shown_as_given=True)
-
-    def _right_bands(self, work: Work) -> list[Band]:
-        works = [work, *(other for other in work.shortcuts if other.changes(self.part))]
-        return [band for each in works for band in each.derive(self.part)]
 
     def _fits(
         self, bands: Iterable[Band], margin: float | None = None, shown_as_given: bool = False

@@ -39,7 +39,7 @@ def right_ranges(variant: Variant, part: str, margin: float) -> list[EntryRanges
     slips = [(kind.numbers(form, band), name) for name, band in _made_at(variant, part) if kind.can_hold(form, band)]
     values, exact, found = kind.entries(variant.value(part), form), kind.numbers(form, right[0]), []
     lowest, highest = kind.precision.valid or (None, None)
-    for at in (at for at, value in enumerate(values) if at >= kind.shown(form) and value is not None):
+    for at in kind.earning(form, values):
         spans = [(float(low[at]), float(high[at])) for low, high in ends]
         spans = [(a if lowest is None else max(a, lowest), b if highest is None else min(b, highest)) for a, b in spans]
         spans = _joined(spans)

@@ -134,6 +134,11 @@ class Work:
         printed = [Printed(self)] if any(step.printed for step in exercise.steps.values()) else []
         return [*(Shortcut(self, name) for name in exercise.shortcut_reach), Coarse(self), *printed]
 
+    def by_any_right_way(self, name: str) -> list[Band]:
+        """A step's bands by its routes, and then by each shortcut that leads to it."""
+        works = [self, *(other for other in self.shortcuts if other.changes(name))]
+        return [band for work in works for band in work.derive(name)]
+
 
 def _consistent(sources: list[list[tuple[Band, Choices]]]) -> Iterator[tuple[list[Band], Choices]]:
     """One band from each source, such that no answer is taken as one value here and as another there."""

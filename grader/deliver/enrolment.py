@@ -11,10 +11,8 @@ import msgspec
 from grader.course.key import Key
 from grader.course.roster import Student
 from grader.errors import InputError
-from grader.people import some_of
+from grader.people import ID_FIELDS, some_of
 from grader.tables import fold
-
-_IDENTIFIERS = ("id", "number", "login", "email", "platform_id")
 
 
 @dataclass(frozen=True)
@@ -94,7 +92,7 @@ def _issued_ids(known: Sequence[Student], roster: Sequence[Student], out: Path) 
 
 def _identifiers(student: Student) -> set[tuple[bool, str]]:
     """Canvas's own numbers are kept apart, since they can equal somebody's student number."""
-    values = {field: getattr(student, field) for field in _IDENTIFIERS}
+    values = {field: getattr(student, field) for field in ("id", *ID_FIELDS)}
     return {(field == "platform_id", _bare(value)) for field, value in values.items() if fold(value)}
 
 
@@ -112,7 +110,7 @@ def _may_be_named_alike(old: Student, new: Student) -> bool:
 def _updated(old: Student, new: Student) -> Student:
     """The new details, except where they are missing or have lost their zeros."""
     kept = {"id": old.id, "name": old.name if new.name == new.id else new.name}
-    for field in _IDENTIFIERS[1:]:
+    for field in ID_FIELDS:
         before, now = getattr(old, field), getattr(new, field)
         if not now or _bare(before) == _bare(now):
             kept[field] = before

@@ -112,10 +112,8 @@ class TypedValue:
     def _shaped(self, texts: list[str]) -> Any:
         values = [self._number(text, at) for at, text in enumerate(texts)]
         values = [self._right[at] if value is None and at < self._shown else value for at, value in enumerate(values)]
-        if columns := self._expected.get("columns"):
-            cells = [values[start : start + len(columns)] for start in range(0, len(values), len(columns))]
-            return {"labels": self._expected["rows"], "columns": columns, "cells": cells}
-        return values
+        assert isinstance(self._kind, Numeric)
+        return self._kind.as_plain(self._form, values)
 
     def _number(self, text: str, entry: int) -> float | str | None:
         """Text that is no number stays, for the kind to read or refuse."""

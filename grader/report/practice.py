@@ -42,6 +42,7 @@ class Practice:
         question = self._question
         raws = {name: self._answer(part) for name, part in question.parts.items()}
         verdicts = mark_question(question.variant, raws)
+        question.variant.forget_calls()  # A student may check any number of times.
         marked = []
         for name, part in question.parts.items():
             result = part_result("q1", part, verdicts[name], raws[name], question.variant.exercise.steps[name].weight)

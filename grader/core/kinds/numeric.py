@@ -9,16 +9,11 @@ from grader.core.bands import USUAL_PLACES, Band, Basis
 from grader.core.kinds.kind import Evidence, Expected, Fit, naming
 from grader.core.kinds.ranged import N, Ranged
 from grader.core.reading import is_possible
-from grader.core.tolerance import (
-    SLACK,
-    WIDE,
-    Closeness,
-    figures_of,
-)
+from grader.core.tolerance import SLACK, WIDE, Closeness, figures_of
 from grader.core.values import FIGURES, counts_in, numbers_in, places_for, rounded, with_numbers, without_point
 
-FAR = 2  # A factor.
-TELLING_FIGURES = 4
+FAR = 2  # A wrong number that is off by more than this factor counts as invented.
+TELLING_FIGURES = 4  # A match to so many is no coincidence.
 
 
 class Numeric(Ranged[N]):
@@ -64,6 +59,14 @@ class Numeric(Ranged[N]):
             raise ValueError("its value is not finite")
         short = [float(f"{number:.15g}") + 0.0 for number in rounded(exact, self.places(form, exact))]
         return [None if number != number else without_point(number) for number in short]
+
+    def earning(self, form: N, entries: list[Any]) -> list[int]:
+        """The positions of those `entries` that earn credit: not shown in the question, and not missing."""
+        return [at for at, entry in enumerate(entries) if at >= self.shown(form) and entry is not None]
+
+    def as_plain(self, form: N, entries: list[Any]) -> Any:
+        """A flat list of entries in the shape that `read` takes."""
+        return entries
 
     def is_far_off(self, form: N, answer: Any, band: Band) -> bool:
         """A quick way to dismiss most values that a single number is tried against."""

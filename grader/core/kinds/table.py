@@ -80,6 +80,11 @@ class Table(Numeric[TableForm]):
         cells, rows, width = self.entries(value, form), list(map(as_code, form.rows)), len(form.columns)
         return {as_code(name): dict(zip(rows, cells[at::width], strict=True)) for at, name in enumerate(form.columns)}
 
+    def as_plain(self, form: TableForm, entries: list[Any]) -> Any:
+        expected, width = self.expected(form), len(form.columns)
+        cells = [entries[start : start + width] for start in range(0, len(entries), width)]
+        return {"labels": expected["rows"], "columns": expected["columns"], "cells": cells}
+
     def source(self, variable: str, value: Any, form: TableForm) -> str:
         columns = "".join(f"    {name!r}: {column!r},\n" for name, column in self.answer(value, form).items())
         return f"{variable} = pd.DataFrame({{\n{columns}}})"
