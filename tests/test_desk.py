@@ -168,6 +168,8 @@ def troubled(tmp_path):
 def test_all_that_stands_before_the_export_is_settled_from_one_list(troubled, open_page):
     root = troubled.root
     (root / "again.ipynb").write_text(json.dumps(troubled.notebook("pdf", q1_meaning="")))
+    earlier_upload = ["uploads/pdf/replacement.ipynb", "", "2027-02-01 10:00"]
+    write_rows(root / "hw1/private/files-anna.csv", [["file", "student", "submitted"], earlier_upload])
     for marker, score in (("x", 1), ("y", 2)):
         marks = f"student,question,part,score\nhostile,q1,meaning,{score}"
         (root / f"hw1/private/marks-{marker}.csv").write_text(marks)

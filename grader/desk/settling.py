@@ -22,7 +22,7 @@ from grader.results.evidence import read_evidence
 from grader.results.flags import FLAGS
 from grader.results.reviewed import add_reviewed, read_reviewed
 from grader.results.store import put_row, sibling, stamp
-from grader.tables import has_headings, read_table, tables_like
+from grader.tables import tables_like
 from grader.times import read_time
 
 pages = Blueprint("settling", __name__)
@@ -61,7 +61,7 @@ def assign() -> Redirect:
     if file not in [each.file for each in room().unmatched]:
         raise InputError(f"{file} is no longer among the files that match nobody.")
     student = NOBODY if "leave" in request.form else room().one_student(typed)
-    put_row(sibling(room().plan.marks_file, "files", desk().marker), _STATED, (file, student, ""))
+    put_row(_own_file("files"), _STATED, (file, student, ""))
     return _back()
 
 
@@ -82,8 +82,8 @@ def upload() -> Redirect:
     write(file, data)
     hand_in = classroom.entries[student].hand_in
     if hand_in and hand_in.submitted:  # The replacement is as early or late as what it replaces.
-        row = (file.relative_to(classroom.plan.uploads.parent).as_posix(), "", hand_in.submitted.isoformat())
-        put_row(sibling(classroom.plan.marks_file, "files", desk().marker), _STATED, row)
+        path = file.relative_to(classroom.plan.uploads.parent).as_posix()
+        put_row(_own_file("files"), _STATED, (path, "", hand_in.submitted.isoformat()), lambda row: path in row.cells)
     return _back()
 
 
@@ -99,9 +99,7 @@ def extend() -> Redirect:
         row = (student, read_time(until).isoformat(" ", "minutes")) if until else None
     except ValueError as error:
         raise InputError(str(error)) from error
-    file = sibling(room().plan.marks_file, "extensions", desk().marker)
-    earlier = read_table(file, has_headings(extensions.HEADER), "student,until").rows if file.exists() else []
-    put_row(file, extensions.HEADER, row, [each.line for each in earlier if student in each.cells])
+    put_row(_own_file("extensions"), extensions.HEADER, row, lambda earlier: student in earlier.cells)
     return _back()
 
 
@@ -162,6 +160,10 @@ def _kept(gradebook: FileStorage | None) -> Path | None:
     with file.open("wb") as kept:
         shutil.copyfileobj(gradebook.stream, kept)
     return file
+
+
+def _own_file(kind: str) -> Path:
+    return sibling(room().plan.marks_file, kind, desk().marker)
 
 
 def _back() -> Redirect:

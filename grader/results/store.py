@@ -8,7 +8,7 @@ from grader.pools import ExerciseOf, no_pools
 from grader.results import rubric
 from grader.results.marks import HEADER, MORE_COLUMNS, Mark, MarksReader, Place
 from grader.results.rubric import Item
-from grader.tables import has_headings, read_table, tables_like, write_csv
+from grader.tables import Row, has_headings, read_table, tables_like, write_csv
 
 Content = TypeVar("Content")
 
@@ -76,7 +76,7 @@ class Store:
         own = self._cached(file, self._reader.read) if file.exists() else []
         lines = {each.line for each in own if (each.student, each.place) == (mark.student, mark.place)}
         is_empty = not (mark.decides or mark.items or mark.comment or mark.replaces)
-        put_row(file, (*HEADER, *MORE_COLUMNS), None if is_empty else mark.cells, lines)
+        put_row(file, (*HEADER, *MORE_COLUMNS), None if is_empty else mark.cells, lambda row: row.line in lines)
 
     def set_item(self, marker: str, item: Item) -> None:
         file = sibling(self.marks_file, "rubric", marker)
@@ -97,8 +97,10 @@ class Store:
         return content
 
 
-def put_row(file: Path, header: Sequence[str], cells: Sequence[str] | None, lines: Collection[int] = ()) -> None:
-    """In place of those lines, or at the end. Whatever else a person has typed in the file stays."""
+def put_row(
+    file: Path, header: Sequence[str], cells: Sequence[str] | None, replaces: Callable[[Row], bool] = lambda row: False
+) -> None:
+    """In place of the rows that it `replaces`, or at the end. Whatever else a person has typed in the file stays."""
     if not file.exists():
         write_csv(file, header, [cells] if cells else [])
         return
@@ -107,7 +109,7 @@ def put_row(file: Path, header: Sequence[str], cells: Sequence[str] | None, line
     new = [""] * len(table.header)
     for name, cell in zip(header, cells or (), strict=False):
         new[table.column(name) or 0] = cell
-    rows = [row.cells for row in table.rows if row.line not in lines]
-    at = next((index for index, row in enumerate(table.rows) if row.line in lines), len(rows))
+    rows = [row.cells for row in table.rows if not replaces(row)]
+    at = next((index for index, row in enumerate(table.rows) if replaces(row)), len(rows))
     rows[at:at] = [new] if cells else []
     write_csv(file, table.header, rows, table.separator)
