@@ -10,7 +10,7 @@ from werkzeug.exceptions import Forbidden, HTTPException
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from werkzeug.wrappers import Request
 
-from grader.desk import marking, settling, student
+from grader.desk import marking, running, settling, student
 from grader.desk.context import Desk, fragment
 from grader.errors import InputError
 from grader.intake.notebook import MOST_BYTES
@@ -30,7 +30,7 @@ def make_app(desk: Desk) -> "Guard":
     app = Flask(__name__, static_folder=BUILTIN / "templates" / "desk" / "static", static_url_path="/static")
     app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
     app.extensions["desk"] = desk
-    for module in (settling, marking, student):
+    for module in (settling, running, marking, student):
         app.register_blueprint(module.pages)
     app.after_request(_with_headers)
     for kind in (InputError, OSError, HTTPException):

@@ -13,6 +13,7 @@ from grader.intake.collect import Collection, Inbox, Unmatched
 from grader.intake.entries import Reader
 from grader.intake.notebook import Unreadable
 from grader.people import Student, name_words
+from grader.pools import part_in
 from grader.results.finding import Finding, short_digest
 from grader.results.folder import GradedFolder
 from grader.results.marks import Mark, Place, is_outdated, work_code
@@ -80,6 +81,10 @@ class Classroom:
 
     def finding(self, student: str) -> Finding | None:
         return self.entries[student].finding if student in self.entries else None
+
+    def anchor_of(self, place: Place) -> str:
+        """Where a part is on a student's page."""
+        return f"#{place[0]}_{part_in(place[1])}" if place[0] else ""
 
     def work_of(self, student: str, place: Place) -> str:
         return work_code(self.entries[student].finding, place)

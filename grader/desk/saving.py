@@ -25,6 +25,7 @@ def save_mark(
     number = None if word else number_typed(score, 0, most)
     rows, own_file = classroom.rows_for(student, place), classroom.store.file_of(marker)
     replaced = {row.signature for row in rows if row.file != own_file and row.signature in seen}
+    # What the rows that go had overruled must not count again.
     replaced.update(
         signature for row in rows for signature in row.replaces if row.file == own_file or row.signature in seen
     )

@@ -1,23 +1,20 @@
-"""The list of what is to do, the actions beside its entries, and its end: grading again and exporting."""
+"""The list of what is to do, and the actions beside its entries."""
 
-import shutil
 from pathlib import Path
 
-from flask import Blueprint, Response, abort, jsonify, redirect, request, send_file, url_for
-from werkzeug.datastructures import FileStorage
+from flask import Blueprint, redirect, request, url_for
 from werkzeug.wrappers import Response as Redirect
 
 from grader.course import extensions
 from grader.desk.context import desk, known_student, page, room
 from grader.desk.todo import todo_of
 from grader.errors import InputError
-from grader.export.folder import ExportFolder
 from grader.files import write
 from grader.intake.notebook import Unreadable, parse
 from grader.intake.stated import NOBODY
 from grader.intake.typed import MOST_BYTES_OF_OWN, is_table, own_rows
 from grader.names import safe_name
-from grader.platforms import PLATFORMS, WITH_GRADEBOOK
+from grader.platforms import WITH_GRADEBOOK
 from grader.results.evidence import read_evidence
 from grader.results.flags import FLAGS
 from grader.results.reviewed import add_reviewed, read_reviewed
@@ -109,57 +106,6 @@ def mark_as_reviewed() -> Redirect:
         if finding := room().finding(student):
             add_reviewed(room().plan.marks_file, desk().marker, student, request.form["flag"], finding)
     return _back()
-
-
-@pages.post("/grade")
-def grade() -> Redirect:
-    desk().commands.grade("solutions" in request.form)
-    return redirect(url_for(".command"), 303)
-
-
-@pages.post("/export")
-def export() -> Redirect:
-    if (platform := request.form["platform"]) not in WITH_GRADEBOOK:
-        abort(400)
-    desk().preferences.chosen.platform = platform
-    desk().preferences.save()
-    desk().commands.export(platform, _kept(request.files.get("gradebook")), request.form.get("column", "").strip())
-    return redirect(url_for(".command"), 303)
-
-
-@pages.get("/command")
-def command() -> str:
-    return page(
-        "command.html", command=desk().commands.last or abort(404), files=sorted(_exports()), platforms=WITH_GRADEBOOK
-    )
-
-
-@pages.get("/progress")
-def progress() -> Response:
-    last = desk().commands.last or abort(404)
-    return jsonify(done=last.done, steps=last.steps, ended=last.code is not None)
-
-
-@pages.get("/download/<name>")
-def download(name: str) -> Response:
-    return send_file(_exports().get(name) or abort(404), as_attachment=True)
-
-
-def _exports() -> dict[str, Path]:
-    """Only what the export that has just ended wrote, or found current."""
-    last, exports = desk().commands.last, ExportFolder(desk().watched.folder.root)
-    if not last or last.name != "export" or last.code != 0:
-        return {}
-    return {file.name: file for platform in PLATFORMS.values() for file in exports.files(platform) if file.exists()}
-
-
-def _kept(gradebook: FileStorage | None) -> Path | None:
-    if not gradebook:
-        return None
-    file = desk().preferences.folder / "gradebook"
-    with file.open("wb") as kept:
-        shutil.copyfileobj(gradebook.stream, kept)
-    return file
 
 
 def _own_file(kind: str) -> Path:

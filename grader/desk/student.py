@@ -9,7 +9,6 @@ from grader.desk.saving import save_mark
 from grader.desk.todo import reasons_held
 from grader.errors import InputError
 from grader.intake.notebook import Unreadable, parse
-from grader.pools import part_in
 from grader.results.flags import FLAGS
 
 pages = Blueprint("student", __name__)
@@ -70,4 +69,4 @@ def decide() -> Redirect:
     items = [] if typed else form.get("items", "").split()  # Their texts may contradict the new score.
     save_mark(student, place, score, form.get("comment", ""), form["work"], form.get("seen", "").split(), items)
     back = request.referrer or url_for("settling.todo")
-    return redirect(back + (f"#{place[0]}_{part_in(place[1])}" if place[0] else ""), 303)
+    return redirect(back + room().anchor_of(place), 303)
