@@ -10,10 +10,10 @@ from grader.errors import InputError
 from grader.results.decisions import Decisions
 from grader.results.finding import Finding, PartResult
 from grader.results.holds import Hold
+from grader.results.marker_files import MarkerFiles
 from grader.results.marks import Mark
 from grader.results.rubric import Item
 from grader.results.scoring import Rules, score, without_dropped
-from grader.results.store import Store
 
 POSSIBLE = {("q1", "mean"): 2 / 3, ("q1", "why"): 2, ("q2", "why"): 4}
 HEADER = "student,question,part,score,comment"
@@ -31,7 +31,7 @@ def found(why="Because.", **fields):
 def scored(folder, rows, finding=None, possible=POSSIBLE, before=None, header=HEADER, student="s1"):
     finding = finding or found()
     (folder / "marks.csv").write_text(f"{header}\n{rows}", encoding="utf-8")
-    marks = Store(folder / "marks.csv", folder / "written/pending.csv", ["s1", "007"], possible).rows()
+    marks = MarkerFiles(folder / "marks.csv", folder / "written/pending.csv", ["s1", "007"], possible).rows()
     rules = without_dropped(Rules(possible, sum(possible.values())), marks)
     points = possible | {("", ""): rules.total}
     records = SimpleNamespace(finding=lambda student: finding, applied_earlier=lambda student: {})
@@ -140,7 +140,7 @@ def test_a_persons_word_releases_a_held_score(tmp_path, row):
 
 
 def test_a_rubric_item_counts_as_its_latest_edit_and_a_marker_can_replace_anothers_row(tmp_path):
-    store = Store(tmp_path / "marks.csv", tmp_path / "written/pending.csv", ["s1"], POSSIBLE)
+    store = MarkerFiles(tmp_path / "marks.csv", tmp_path / "written/pending.csv", ["s1"], POSSIBLE)
     store.set_item("anna", Item("a1", "q1", "why", 1.5, 2, "Direction", "1", "1"))
     store.set_item("anna", Item("a2", "q1", "why", -0.5, 2, "=Causal words", "2", "2"))
     store.set_mark("anna", Mark("s1", "q1", "why", comment="See me", items=("a1", "a2")))

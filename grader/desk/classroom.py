@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grader.course.question import Question
 from grader.errors import InputError
-from grader.grading.marks_of import decisions_of, store_of
+from grader.grading.people_marks import decisions_of, marker_files_of
 from grader.grading.plan import GradingPlan
 from grader.intake.collect import Collection, Inbox, Unmatched
 from grader.intake.entries import Reader
@@ -16,11 +16,11 @@ from grader.people import Student, name_words
 from grader.pools import part_in
 from grader.results.finding import Finding, short_digest
 from grader.results.folder import GradedFolder
+from grader.results.marker_files import sibling, stamp
 from grader.results.marks import Mark, Place, is_outdated, work_code
 from grader.results.records import FORMAT, Entry
 from grader.results.result import Result
 from grader.results.scoring import score
-from grader.results.store import sibling, stamp
 from grader.tables import fold, tables_like
 
 
@@ -46,13 +46,13 @@ class Classroom:
         }
         # A paper's code hides whose it is, and the order of the codes is no order of the roster's.
         self.papers = dict(sorted((self.code_of(student), student) for student in self.students))
-        self.store = store_of(plan, folder, list(self.students))
+        self.marker_files = marker_files_of(plan, folder, list(self.students))
         self.questions = lru_cache(maxsize=16)(self._questions)
         self._rows: list[Mark] | None = None
         self._results: dict[str, tuple[object, Result]] = {}
 
     def refresh(self) -> None:
-        if (rows := self.store.rows()) != self._rows:
+        if (rows := self.marker_files.rows()) != self._rows:
             self.decisions, self.rules = decisions_of(self.plan, rows, self.folder, self.index)
             self._rows = rows
 

@@ -97,12 +97,12 @@ def question() -> Response:
 def save() -> Response:
     place, saved = _place(), _posted(Saved)
     student = room().papers.get(saved.paper) or abort(404)
-    rubric, stored = _rubric(place), room().store.rubric()
+    rubric, stored = _rubric(place), room().marker_files.rubric()
     for name in saved.items:
         if name not in stored:  # A suggestion becomes an item when it is first used.
             for item in (item for item in rubric.values() if item.id not in stored):
-                room().store.set_item(desk().marker, item)
-            stored = room().store.rubric()
+                room().marker_files.set_item(desk().marker, item)
+            stored = room().marker_files.rubric()
     # A typed score takes the place of the usual verdicts, which would contradict it.
     items = [name for name in saved.items if name in stored and not (saved.score and stored[name].text in USUAL_ITEMS)]
     save_mark(student, place, saved.score, saved.comment, saved.work, saved.seen, items)
@@ -119,7 +119,9 @@ def edit_item() -> Response:
         raise InputError("An item needs a text, which the student will read.")
     now = datetime.now(UTC).isoformat(timespec="microseconds")
     name, made = (edit.id, rubric[edit.id].made) if edit.id in rubric else (f"i{secrets.token_hex(4)}", now)
-    room().store.set_item(desk().marker, Item(name, *place, points, possible, " ".join(edit.text.split()), made, now))
+    room().marker_files.set_item(
+        desk().marker, Item(name, *place, points, possible, " ".join(edit.text.split()), made, now)
+    )
     room().refresh()
     return jsonify(id=name)
 
@@ -161,7 +163,7 @@ def _rubric(place: Place) -> dict[str, Item]:
     for number, (text, share) in enumerate(shares.items(), 1):
         name = "-".join(f"{place[0]}-{place[1]}-{number}".split())
         items[name] = Item(name, *place, round(share * possible, 6), possible, text, made=f"0{number:02}")
-    return items | {name: item for name, item in room().store.rubric().items() if item.place == place}
+    return items | {name: item for name, item in room().marker_files.rubric().items() if item.place == place}
 
 
 def _state(place: Place, student: str) -> dict[str, Any]:
@@ -170,7 +172,7 @@ def _state(place: Place, student: str) -> dict[str, Any]:
     current = [row for row in rows if not is_outdated(row, finding)]
     is_disputed = (student, place) in room().decisions.conflicts
     form = room().filled_in(student, place)
-    others = ", ".join(sorted({row.file.name for row in rows} - {room().store.file_of(desk().marker).name}))
+    others = ", ".join(sorted({row.file.name for row in rows} - {room().marker_files.file_of(desk().marker).name}))
     disputed = "; ".join(f"{row.word or cell_text(row.score)} in {row.file.name}" for row in rows if row.decides)
     notices = {
         f"Markers disagree ({disputed}). Your mark will settle it.": is_disputed,

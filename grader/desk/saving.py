@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from grader.desk.context import desk, room
 from grader.errors import InputError
-from grader.results.marks import ROUNDING, Mark, Place, Word, named_work, number_in
+from grader.results.marks import ROUNDING, Mark, Place, Word, named_work
+from grader.results.marks_table import number_in
 
 MOST_CHARACTERS = 10_000  # Of a comment.
 
@@ -23,7 +24,7 @@ def save_mark(
     most = classroom.most_for(place)
     word: Word = "release" if score == "release" else ""
     number = None if word else number_typed(score, 0, most)
-    rows, own_file = classroom.rows_for(student, place), classroom.store.file_of(marker)
+    rows, own_file = classroom.rows_for(student, place), classroom.marker_files.file_of(marker)
     replaced = {row.signature for row in rows if row.file != own_file and row.signature in seen}
     # What the rows that go had overruled must not count again.
     replaced.update(
@@ -42,7 +43,7 @@ def save_mark(
         items=tuple(items),
         replaces=tuple(sorted(replaced)),
     )
-    classroom.store.set_mark(marker, mark)
+    classroom.marker_files.set_mark(marker, mark)
     classroom.refresh()
 
 

@@ -17,8 +17,8 @@ from grader.names import safe_name
 from grader.platforms import WITH_GRADEBOOK
 from grader.results.evidence import read_evidence
 from grader.results.flags import FLAGS
+from grader.results.marker_files import put_row, sibling, stamp
 from grader.results.reviewed import add_reviewed, read_reviewed
-from grader.results.store import put_row, sibling, stamp
 from grader.tables import tables_like
 from grader.times import read_time
 

@@ -12,7 +12,7 @@ from grader import parallel
 from grader.digests import digest
 from grader.errors import InputError
 from grader.export.folder import ExportFolder
-from grader.grading.marks_of import decisions_of, store_of
+from grader.grading.people_marks import decisions_of, marker_files_of
 from grader.grading.plan import GradingPlan, contents_of
 from grader.grading.student import Outcome, StudentGrader, Task
 from grader.intake.collect import Inbox
@@ -220,7 +220,7 @@ class Batch:
     def _ledger(self, students: list[str], before: GradedFolder) -> Ledger:
         """`before` holds the findings that markers have seen."""
         plan = self.plan
-        decisions, rules = decisions_of(plan, store_of(plan, self.folder, students).rows(), before, self.index)
+        decisions, rules = decisions_of(plan, marker_files_of(plan, self.folder, students).rows(), before, self.index)
         decisions.require_agreement()
         decisions.note(before)
         return Ledger(self.folder, students, decisions, rules, plan.marks_file.absolute())

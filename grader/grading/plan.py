@@ -29,8 +29,8 @@ from grader.paths import BUILTIN, CODE_FOLDERS
 from grader.people import Directory
 from grader.pools import ExerciseOf, no_pools, part_in
 from grader.results.finding import Finding
+from grader.results.marker_files import uploads_beside
 from grader.results.pictures import Pictures
-from grader.results.store import uploads_beside
 from grader.run.job import Job, Run
 from grader.tables import MOST_BYTES, tables_like
 

@@ -3,7 +3,8 @@
 from grader.errors import InputError
 from grader.pools import part_in
 from grader.results.ledger import Ledger
-from grader.results.marks import PENDING_HEADER, Mark, MarksReader, read_marks_tables, work_code
+from grader.results.marks import Mark, work_code
+from grader.results.marks_table import PENDING_HEADER, MarksReader, read_marks_tables
 from grader.tables import Table, write_csv
 
 

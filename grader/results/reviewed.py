@@ -5,9 +5,9 @@ from pathlib import Path
 
 from grader.results.finding import Finding
 from grader.results.flags import WORTH_A_LOOK
+from grader.results.marker_files import put_row, sibling
 from grader.results.marks import work_code
 from grader.results.result import Result
-from grader.results.store import put_row, sibling
 from grader.tables import has_headings, read_table, tables_like
 
 HEADER = ("student", "flag", "work")

@@ -7,7 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.errors import InputError
-from grader.results.marks import Mark, Place, number_in
+from grader.results.marks import Mark, Place
+from grader.results.marks_table import number_in
 from grader.tables import has_headings, read_table
 
 HEADER = ("item", "question", "part", "points", "out_of", "text", "made", "edited")

@@ -10,7 +10,7 @@ from grader.digests import digest
 from grader.files import read_stored, write
 from grader.paths import path_from
 from grader.results.folder import GradedFolder
-from grader.results.store import marks_among_results, sibling, uploads_beside
+from grader.results.marker_files import marks_among_results, sibling, uploads_beside
 from grader.tables import tables_like
 
 FORMAT = 1

@@ -13,7 +13,7 @@ from grader.course.key import Folder
 from grader.course.sheet import Sheet
 from grader.errors import InputError
 from grader.files import read_text, write
-from grader.grading.marks_of import decisions_of, store_of
+from grader.grading.people_marks import decisions_of, marker_files_of
 from grader.grading.plan import SheetPlan
 from grader.integrations.gradescope.results import OUR_FAULT, not_graded
 from grader.integrations.gradescope.settings import COURSE, SETTINGS, SHEET, Settings
@@ -43,8 +43,8 @@ def write_autograder(sheet: Sheet, out: Path, settings: Settings, requirements: 
     plan = SheetPlan.of(sheet)
     with tempfile.TemporaryDirectory() as empty:  # As there, no results yet.
         results = GradedFolder(Path(empty))
-        store = store_of(plan, results, [student.id for student in students])
-        decisions_of(plan, store.rows(), results, results.index(plan.name))[0].require_agreement()
+        marker_files = marker_files_of(plan, results, [student.id for student in students])
+        decisions_of(plan, marker_files.rows(), results, results.index(plan.name))[0].require_agreement()
     wheel, contents = build_wheel()
     unfinished = msgspec.json.encode(not_graded(OUR_FAULT, "The autograder did not finish. See its output.")).decode()
     context = {"wheel": wheel, "python": "{}.{}".format(*sys.version_info), "unfinished": unfinished}
@@ -56,7 +56,7 @@ def write_autograder(sheet: Sheet, out: Path, settings: Settings, requirements: 
         wheel: contents,
         "requirements.txt": "".join(f"{line}\n" for line in _requirements(own_requirements)).encode(),
         SETTINGS: msgspec.json.encode(settings),
-        **_sheet_files(sheet, store.files()),
+        **_sheet_files(sheet, marker_files.files()),
     }
     for folder in BANK_FOLDERS if sheet.course.resolve() != BUILTIN else ():
         files.update(files_in(sheet.course / folder, f"{COURSE}/{folder}"))

@@ -7,10 +7,10 @@ from grader.grading.plan import GradingPlan
 from grader.pools import ExerciseOf
 from grader.results.decisions import Decisions, memory_beside
 from grader.results.folder import GradedFolder
+from grader.results.marker_files import MarkerFiles
 from grader.results.marks import Mark, Place
 from grader.results.records import Index
 from grader.results.scoring import Rules, without_dropped
-from grader.results.store import Store
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,9 @@ class _AsMarked:
         return next((part.exercise for part in parts if part.question == question), issued)
 
 
-def store_of(plan: GradingPlan, folder: GradedFolder, students: Sequence[str]) -> Store:
+def marker_files_of(plan: GradingPlan, folder: GradedFolder, students: Sequence[str]) -> MarkerFiles:
     known = {*students, *(student.id for student in plan.dropped)}
-    return Store(plan.marks_file, folder.pending, known, plan.possible, _AsMarked(plan.exercise_of, folder))
+    return MarkerFiles(plan.marks_file, folder.pending, known, plan.possible, _AsMarked(plan.exercise_of, folder))
 
 
 def decisions_of(

@@ -1,4 +1,4 @@
-"""The plain files that hold people's decisions: a marks file and a rubric file for each marker."""
+"""The plain files that hold people's decisions, of which each marker has their own: marks, rubric items and more."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 
 from grader.pools import ExerciseOf, no_pools
 from grader.results import rubric
-from grader.results.marks import HEADER, MORE_COLUMNS, Mark, MarksReader, Place
+from grader.results.marks import Mark, Place
+from grader.results.marks_table import HEADER, MORE_COLUMNS, MarksReader
 from grader.results.rubric import Item
 from grader.tables import Row, has_headings, read_table, tables_like, write_csv
 
@@ -34,7 +35,7 @@ def stamp(file: Path) -> tuple[int, ...]:
     return (status.st_mtime_ns, status.st_size, status.st_ino) if status else ()
 
 
-class Store:
+class MarkerFiles:
     """It reads a file again only when that has changed."""
 
     def __init__(
