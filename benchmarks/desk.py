@@ -40,7 +40,7 @@ def graded_class(root: Path, students: int) -> None:
     simulated = SimulatedClass(root, students, EXERCISES)
     for student in simulated.students:
         chance = random.Random(student)
-        simulated.submit(student, classroom.typed_answers(simulated.sheet, student, chance, slip_rate=0.3))
+        simulated.submit(student, classroom.answer_cells(simulated.sheet, student, chance, slip_rate=0.3))
     simulated.grade()
     with (root / "graded/written/pending.csv").open() as file:
         header, *rows = csv.reader(file)

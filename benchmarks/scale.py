@@ -11,7 +11,7 @@ import click
 
 from benchmarks.classes import SimulatedClass, Timing, timed
 from benchmarks.worked import CORE, WORKED
-from grader.demo.classroom import typed_answers
+from grader.demo.classroom import answer_cells
 from grader.files import write
 from grader.tables import write_csv
 
@@ -66,7 +66,7 @@ def _commands(group: SimulatedClass, real_data: bool) -> Iterator[tuple[str, Tim
         if number % SLIPPING:
             group.submit(student, _solved_in_code(group, student) if real_data else WORKED)
         else:
-            group.submit(student, typed_answers(group.sheet, student, chance, slip_rate=0.8, rounding=True))
+            group.submit(student, answer_cells(group.sheet, student, chance, slip_rate=0.8, rounding=True))
     yield "`generate`", group.generating
     yield "`handout`", run("handout hw1")
     yield "`grade`", group.grade(memory=True)

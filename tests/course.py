@@ -11,7 +11,7 @@ import pytest
 from benchmarks.worked import CORE
 from grader.course.sheet import Sheet
 from grader.demo import classroom
-from grader.run.support import sandbox_problem
+from grader.run.machine_check import sandbox_problem
 
 needs_sandbox = pytest.mark.skipif(bool(sandbox_problem()), reason=sandbox_problem())
 SANDBOX_IF_ANY = ["--no-sandbox"] if sandbox_problem() else []
@@ -58,7 +58,7 @@ class Course:
 
     def answers(self, student, **how):
         """The source of each answer cell, by variable: all right, unless `how` says otherwise."""
-        return classroom.typed_answers(self.sheet, student, random.Random(student), **how)
+        return classroom.answer_cells(self.sheet, student, random.Random(student), **how)
 
     def notebook(self, student, **cells):
         """The student's handout with right answers, except for these cells, named by their ids."""

@@ -9,7 +9,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from grader.intake.collect import Inbox, collect
+from grader.intake.collect import collect
+from grader.intake.inbox import Inbox
 
 GRADEBOOKS = ("canvas", "moodle", "blackboard", "brightspace")
 DOWNLOADS = (*GRADEBOOKS, "gradescope")

@@ -15,7 +15,7 @@ import pytest
 
 from grader.files import write
 from grader.paths import BUILTIN
-from grader.run.support import sandbox_problem
+from grader.run.machine_check import sandbox_problem
 from tests.course import Course, covary
 
 pytestmark = [

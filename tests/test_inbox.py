@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 from grader.errors import InputError
 from grader.intake import packs
-from grader.intake.collect import Inbox, collect
+from grader.intake.collect import collect
+from grader.intake.inbox import Inbox
 from grader.intake.notebook import Unreadable
 from tests.platforms import DOWNLOADS, ON_TIME, PEOPLE, HandIn, download, write_folder, write_worksheet, zipped
 from tests.test_collect import CODES, JANE, LATER, SIMPLE, WEI, ZOE, notebooks, work

@@ -20,8 +20,8 @@ from grader.cli import main
 from grader.course.sheet import Sheet
 from grader.grading import batch
 from grader.run.local import LocalRunner
+from grader.run.machine_check import sandbox_problem
 from grader.run.setup import Setup
-from grader.run.support import sandbox_problem
 from tests.course import rows
 from tests.spread import spread_course
 

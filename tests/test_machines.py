@@ -20,8 +20,8 @@ from grader.paths import BUILTIN
 from grader.run import local
 from grader.run.job import Job
 from grader.run.local import LocalRunner
+from grader.run.machine_check import sandbox_problem
 from grader.run.setup import Setup
-from grader.run.support import sandbox_problem
 from tests.course import Course, covary, rows
 from tests.desk import Desk
 

@@ -18,7 +18,7 @@ from grader.course.medium import PAPER
 from grader.course.sheet import Sheet
 from grader.grading.typed_values import Mangled, TypedValue
 from grader.intake.answer_columns import Asked, answer_columns
-from grader.run import support
+from grader.run import machine_check
 from grader.tables import has_headings, read_table
 from tests.course import Course, rows
 from tests.desk import Desk
@@ -39,7 +39,7 @@ def issued(tmp_path_factory):
 @pytest.fixture
 def course(issued, tmp_path, monkeypatch):
     """Any attempt at the sandbox fails the test."""
-    monkeypatch.setattr(support, "_failed_proof", lambda runner: pytest.fail("the sandbox was tried"))
+    monkeypatch.setattr(machine_check, "_failed_proof", lambda runner: pytest.fail("the sandbox was tried"))
     own = copy(issued)
     own.root = shutil.copytree(issued.root, tmp_path / "course")
     own.graded, own.file = own.root / "graded", own.root / "answers.csv"

@@ -16,12 +16,12 @@ from grader.cli import (
     demo,
     desk,
     doctor,
+    export,
     gradescope,
     grading,
     practice,
     printing,
     quiz,
-    returning,
     term,
 )
 from grader.errors import InputError
@@ -44,13 +44,7 @@ class _Covary(click.Group):
         width = max(map(len, self.commands))
         for stage, names in _STAGES.items():
             with formatter.section(stage):
-                formatter.write_dl(
-                    [
-                        (name.ljust(width), self.commands[name].get_short_help_str(200))
-                        for name in names
-                        if name in self.commands
-                    ]
-                )
+                formatter.write_dl([(name.ljust(width), self.commands[name].get_short_help_str(200)) for name in names])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -87,7 +81,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="backslashreplace")
 
 
-for module in (authoring, course, demo, desk, doctor, grading, gradescope, practice, printing, quiz, returning, term):
+for module in (authoring, course, demo, desk, doctor, grading, gradescope, practice, printing, quiz, export, term):
     for command in vars(module).values():
         if isinstance(command, click.Command):
             main.add_command(command)

@@ -15,8 +15,8 @@ def demo(out: Path) -> None:
     from grader.demo.course import prepare
     from grader.grading.batch import Options, grading
     from grader.grading.plan import SheetPlan
+    from grader.run.machine_check import try_sandbox
     from grader.run.setup import Setup
-    from grader.run.support import try_sandbox
 
     sheet, submissions, example = prepare(out)
     click.echo(

@@ -15,8 +15,8 @@ def doctor() -> None:
     from grader.parallel import cores
     from grader.run import confine
     from grader.run.local import ways_forward
+    from grader.run.machine_check import try_sandbox
     from grader.run.setup import Setup
-    from grader.run.support import try_sandbox
 
     system = platform.platform(terse=True).partition("-with-")[0]
     click.echo(f"Python {platform.python_version()} on {system}, {count(cores(), 'core')}")

@@ -23,7 +23,7 @@ def filled(notebook: dict[str, Any], sources: Mapping[str, str]) -> dict[str, An
     return notebook | {"cells": cells}
 
 
-def typed_answers(
+def answer_cells(
     sheet: Sheet, student: str, chance: random.Random, *, slip_rate: float = 0.0, rounding: bool = False
 ) -> dict[str, str]:
     """The source of each answer cell. `slip_rate` is the chance of one slip in a question."""

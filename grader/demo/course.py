@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.course.roster import read_roster
 from grader.course.sheet import Sheet
 from grader.deliver.generate import Generation
-from grader.demo.classroom import filled, handout, typed_answers
+from grader.demo.classroom import answer_cells, filled, handout
 from grader.errors import InputError
 from grader.files import write
 from grader.tables import write_csv
@@ -39,7 +39,7 @@ def prepare(out: Path) -> tuple[Sheet, Path, str]:
 def _simulate(sheet: Sheet, ids: list[str], submissions: Path) -> None:
     chance = random.Random(4)
     work = {
-        student: typed_answers(sheet, student, chance, slip_rate=rate, rounding=chance.random() < 0.5)
+        student: answer_cells(sheet, student, chance, slip_rate=rate, rounding=chance.random() < 0.5)
         for student, rate in zip(ids, [1.0, *(chance.choice([0, 0.3, 0.6, 0.9]) for _ in ids[1:])], strict=True)
     }
     hurried, tired, stuck, typo, crashing, copier, blank, garbled, absent = ids[-9:]

@@ -9,8 +9,9 @@ from grader.course.question import Question
 from grader.errors import InputError
 from grader.grading.people_marks import decisions_of, marker_files_of
 from grader.grading.plan import GradingPlan
-from grader.intake.collect import Collection, Inbox, Unmatched
+from grader.intake.collect import Collection, Unmatched
 from grader.intake.entries import Reader
+from grader.intake.inbox import Inbox
 from grader.intake.notebook import Unreadable
 from grader.people import Student, name_words
 from grader.pools import part_in

@@ -15,7 +15,7 @@ from grader.export.folder import ExportFolder
 from grader.grading.people_marks import decisions_of, marker_files_of
 from grader.grading.plan import GradingPlan, contents_of
 from grader.grading.student import Outcome, StudentGrader, Task
-from grader.intake.collect import Inbox
+from grader.intake.inbox import Inbox
 from grader.intake.typed import is_table, may_hold_notebooks
 from grader.locks import locked
 from grader.paths import PACKAGE
@@ -30,8 +30,8 @@ from grader.results.sources import Sources
 from grader.run import child
 from grader.run.job import Cluster
 from grader.run.local import LocalRunner
+from grader.run.machine_check import check_machine
 from grader.run.setup import Setup
-from grader.run.support import check_machine
 from grader.tables import write_csv
 
 FEWEST_FOR_A_PROCESS = 6  # Notebooks. Fewer are usually done before another process could start.

@@ -12,7 +12,6 @@ import msgspec
 from grader.course.home import files_read
 from grader.course.late import Late
 from grader.course.question import Question
-from grader.course.roster import Student
 from grader.course.sheet import Sheet
 from grader.digests import digest
 from grader.errors import InputError
@@ -22,11 +21,12 @@ from grader.grading.table_marker import TableMarker, check_code, check_line, che
 from grader.intake.answer_columns import Layouts
 from grader.intake.answer_rows import AnswerRow, RowReader
 from grader.intake.codes import find_codes
-from grader.intake.collect import Collection, Inbox, collect
+from grader.intake.collect import Collection, collect
+from grader.intake.inbox import Inbox
 from grader.intake.notebook import Notebook
 from grader.intake.submission import Submission, Typed
 from grader.paths import BUILTIN, CODE_FOLDERS
-from grader.people import Directory
+from grader.people import Directory, Student
 from grader.pools import ExerciseOf, no_pools, part_in
 from grader.results.finding import Finding
 from grader.results.marker_files import uploads_beside

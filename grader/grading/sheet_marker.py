@@ -15,7 +15,7 @@ from grader.deliver import check_cell
 from grader.deliver.notebooks import notebook as handout_of
 from grader.grading.additions import Additions
 from grader.grading.blame import holds_for, saved_runs
-from grader.grading.causes import Causes
+from grader.grading.failure_notes import FailureNotes
 from grader.grading.misplaced import Misplaced
 from grader.grading.plot_answers import PlotAnswers
 from grader.grading.saved_answers import was_shown_right
@@ -95,13 +95,13 @@ class SheetMarker:
         return right
 
     def mark(self, notebook: Notebook, run: Run, finding: Finding, pictures: Pictures) -> None:
-        causes = Causes(notebook, run)
+        failure_notes = FailureNotes(notebook, run)
         additions = self._additions(notebook)
         finding.passages = passages(additions.by_question(), self._wording(additions.handout))
         own_notebook = self._check_origin(notebook, finding)
-        finding.notes += causes.notes()
-        finding.flags += causes.flags()
-        finding.missing_packages = causes.missing_packages()
+        finding.notes += failure_notes.notes()
+        finding.flags += failure_notes.flags()
+        finding.missing_packages = failure_notes.missing_packages()
         finding.right = self.right_numbers()
         for question in self.questions:
             edited = [name for name in run.edited if name in question.givens]
@@ -123,22 +123,22 @@ class SheetMarker:
                     finding.rubrics[part.variable].pictures = pictures.add_some([part.model_figure])
             if marked.share < 1 and not part.written:
                 lost[part.variable] = part
-        finding.holds += holds_for(notebook, run, {variable: causes.doubts_about(variable) for variable in lost})
+        finding.holds += holds_for(notebook, run, {variable: failure_notes.doubts_about(variable) for variable in lost})
         unheld = lost.keys() - {variable for hold in finding.holds for variable in hold.parts}
         if differing := sorted(name for name in unheld if was_shown_right(notebook, lost[name], run.answers.get(name))):
             finding.holds.append(Hold("saved_answer", parts=differing))
         if any(part.status == "missing" for part in finding.parts):
-            self._explain_missing(finding, causes, Misplaced(additions, {part.variable for part in self.parts}))
+            self._explain_missing(finding, failure_notes, Misplaced(additions, {part.variable for part in self.parts}))
 
-    def _explain_missing(self, finding: Finding, causes: Causes, misplaced: Misplaced) -> None:
+    def _explain_missing(self, finding: Finding, failure_notes: FailureNotes, misplaced: Misplaced) -> None:
         computed = [part for part in finding.parts if not part.written]
         missing = [part for part in computed if part.status == "missing"]
         for part in missing:
-            part.detail = causes.why_missing(part.variable) or misplaced.hint(part.variable)
+            part.detail = failure_notes.why_missing(part.variable) or misplaced.hint(part.variable)
         if len(missing) < len(computed):
             return
         # A failure that is the student's own explains the lack of answers well enough.
-        unexplained = [part for part in missing if not causes.why_missing(part.variable)]
+        unexplained = [part for part in missing if not failure_notes.why_missing(part.variable)]
         is_blank = all(part.status == "missing" for part in finding.parts)
         has_hints = any(part.detail for part in unexplained)
         if has_hints or (missing and unexplained == missing and misplaced.shows_work(in_text=is_blank)):

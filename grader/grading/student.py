@@ -10,8 +10,8 @@ from grader.digests import digest
 from grader.errors import InputError
 from grader.files import write
 from grader.grading.plan import GradingPlan, Marker
-from grader.intake.collect import Submission
 from grader.intake.notebook import Unreadable, parse
+from grader.intake.submission import Submission
 from grader.names import safe_name
 from grader.people import Student
 from grader.report.feedback import feedback_page

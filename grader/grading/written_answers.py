@@ -20,7 +20,7 @@ def written_answer(additions: Additions, variable: str, written: Collection[str]
     own = own or (assigned.strip() if isinstance(assigned, str) else "")
     # Another written part's answer goes to the marker under its own name.
     nearby = _prose(addition for addition in additions.within[question] if addition.variable not in written)
-    outside = "" if own else _prose(_strays(additions, {each.partition("_")[0] for each in written}))
+    outside = "" if own else _prose(_outside_marked_questions(additions, {each.partition("_")[0] for each in written}))
     sections = [
         own or (NOT_FOUND if variable not in additions.prompts else ""),
         nearby and f"(Elsewhere in this question:)\n{nearby}",
@@ -29,7 +29,7 @@ def written_answer(additions: Additions, variable: str, written: Collection[str]
     return joined(sections)[:MOST_CHARACTERS]
 
 
-def _strays(additions: Additions, marked: Collection[str]) -> Iterator[Addition]:
+def _outside_marked_questions(additions: Additions, marked: Collection[str]) -> Iterator[Addition]:
     """What no marker would see, since it is in none of the `marked` questions. A name at the top is no answer."""
     for addition in (addition for addition in additions.all if addition.question not in marked):
         is_sentence = _SENTENCE.search(addition.text)

@@ -15,12 +15,10 @@ from grader.intake.inbox import Inbox
 from grader.intake.items import Item, counting
 from grader.intake.senders import name_senders
 from grader.intake.stated import apply_stated, read_stated
-from grader.intake.submission import Submission, Upload
+from grader.intake.submission import Submission
 from grader.intake.typed import TypedWork, is_class_table
 from grader.people import Directory, Student
 from grader.times import in_zone
-
-__all__ = ["Collection", "Inbox", "Submission", "Unmatched", "Upload", "collect", "owners_in"]
 
 
 class Unmatched(NamedTuple):

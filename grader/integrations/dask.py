@@ -10,8 +10,8 @@ import msgspec
 from grader.errors import InputError
 from grader.run.job import Job, Run, RunnerError
 from grader.run.local import LocalRunner, NotConfined
+from grader.run.machine_check import try_sandbox
 from grader.run.setup import Setup
-from grader.run.support import try_sandbox
 
 MOST_IN_FLIGHT = 512
 SECONDS_TO_CONNECT = 30

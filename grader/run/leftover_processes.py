@@ -17,11 +17,11 @@ def adopt_orphans() -> None:
 
 def end_leftovers(user: int) -> None:
     """Each round kills this user's children of ours, and so inherits theirs."""
-    while strays := [child for child in psutil.Process().children() if _runs_as(child, user)]:
-        for stray in strays:
+    while leftovers := [child for child in psutil.Process().children() if _runs_as(child, user)]:
+        for leftover in leftovers:
             with suppress(psutil.NoSuchProcess):
-                stray.kill()
-                stray.wait()
+                leftover.kill()
+                leftover.wait()
 
 
 def _runs_as(process: psutil.Process, user: int) -> bool:

@@ -12,7 +12,6 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from grader.course.roster import Student
 from grader.course.sheet import Sheet
 from grader.files import read_stored, write
 from grader.grading.batch import Options, grading
@@ -21,12 +20,12 @@ from grader.intake.collect import owners_in
 from grader.intake.notebook import Unreadable
 from grader.integrations.gradescope import results
 from grader.integrations.gradescope.settings import COURSE, FORMAT, SETTINGS, SHEET, Settings
-from grader.people import Directory
+from grader.people import Directory, Student
 from grader.results.scoring import score
 from grader.run.job import Job
 from grader.run.local import LocalRunner
+from grader.run.machine_check import sandbox_problem
 from grader.run.setup import Setup
-from grader.run.support import sandbox_problem
 
 NOBODY = 65534
 OWN_MB = 400  # What Covary and a notebook's libraries take of the container's memory.

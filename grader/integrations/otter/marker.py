@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.core.verdict import PartStatus
 from grader.course.question import Question
-from grader.grading.causes import Causes
+from grader.grading.failure_notes import FailureNotes
 from grader.intake.notebook import Notebook, Unreadable
 from grader.integrations.otter import cells
 from grader.integrations.otter.autograder import Autograder, without_tests
@@ -88,7 +88,7 @@ class OtterMarker:
         run = replace(run, failures=[*map(with_own_path, run.failures)], doubts=[*map(with_own_path, run.doubts)])
         failures = list(cells.students_failures(run.failures, notebook, config))
         skipped = [(cell, command) for cell, command in run.skipped if cell < cells.OPENING]
-        causes = Causes(notebook, replace(run, failures=failures, skipped=skipped))
+        failure_notes = FailureNotes(notebook, replace(run, failures=failures, skipped=skipped))
         outcomes = [cells.joined(run.answers.get(cells.variable(index)), Outcome) for index in range(len(self.tests))]
         for number, (test, outcome) in enumerate(zip(self.tests, outcomes, strict=True), cells.FIRST_TEST):
             finding.parts.append(self._part(test, outcome, ours.get(number)))
@@ -99,12 +99,12 @@ class OtterMarker:
         said = "\n".join(outcome.full_text for outcome in outcomes if outcome)
         in_tests = failures_in_test([error for outcome in outcomes if outcome for error in outcome.errors])
         absent = {failure.subject for failure in in_tests if failure.cause == "package" and failure.subject}
-        finding.missing_packages = sorted({*causes.missing_packages(), *absent})[:20]
+        finding.missing_packages = sorted({*failure_notes.missing_packages(), *absent})[:20]
         needed = points * (1 if finding.pass_share is None else finding.pass_share)  # More would change no total.
         if sum(part.score for part in finding.parts) < needed:
             finding.holds += holds_of(notebook, run, list(self._losses(notebook, finding.parts, outcomes)))
         doubts = list(_doubts(run, said))
-        finding.notes += [*causes.notes(), *doubts, *self._how_totalled(finding, points)]
+        finding.notes += [*failure_notes.notes(), *doubts, *self._how_totalled(finding, points)]
         stopped = any(failure.kind == "stopped" for failure in run.failures)
         raised = {
             "cell_stopped": stopped,
@@ -113,7 +113,7 @@ class OtterMarker:
                 (doubts, stopped, run.skipped, not run.finished, not all(outcomes), *(f.denied for f in run.failures))
             ),
         }
-        finding.flags += [*causes.flags(), *(flag for flag, holds in raised.items() if holds)]
+        finding.flags += [*failure_notes.flags(), *(flag for flag, holds in raised.items() if holds)]
         self.manual.mark(notebook, finding, pictures)
         # The zip has no handout to compare with. Its text is no evidence anyway, since the whole class has it.
         finding.passages = passages(

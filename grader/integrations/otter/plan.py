@@ -9,7 +9,6 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
-from grader.course.roster import Student
 from grader.digests import digest
 from grader.errors import InputError
 from grader.grading.batch import Options
@@ -21,11 +20,12 @@ from grader.integrations.otter.autograder import Autograder
 from grader.integrations.otter.manual import ManualQuestions, usual_prompts
 from grader.integrations.otter.marker import PART, OtterMarker, Test
 from grader.limits import Limits
+from grader.people import Student
 from grader.results.records import Index
 from grader.run.child.libraries import wanted_by
 from grader.run.job import Job, Run, RunnerError
 from grader.run.local import LocalRunner
-from grader.run.support import check_machine
+from grader.run.machine_check import check_machine
 
 MOST_SURVEYED = 25  # Notebooks, of which most will still have the questions that a person marks.
 

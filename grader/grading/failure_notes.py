@@ -13,7 +13,7 @@ _HEADING = re.compile(r"^#{1,6}[ \t]+(?:Question (\d+)\b)?(.{0,60})", re.MULTILI
 _LINE_OF_SYNTAX_ERROR = re.compile(r"((?:Syntax|Indentation|Tab)Error: .*) \(line (\d+)\)")
 
 
-class Causes:
+class FailureNotes:
     def __init__(self, notebook: Notebook, run: Run) -> None:
         self.cells, self.run = notebook.cells, run
         self.failures = [failure for failure in run.failures if failure.cell > 0]
