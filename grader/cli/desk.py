@@ -42,7 +42,7 @@ def desk(
     name = re.sub(r"[^\w.]+", "-", marker or getpass.getuser()).strip("-.").lower()[:50]
     if not name:
         raise InputError(f"{marker!r} cannot be part of a file's name. Give --marker some letters.")
-    # An exercise may have the process in its own folder.
+    # Absolute, since the working folder changes while an exercise's code runs.
     graded, roster, course = graded.absolute(), roster and roster.absolute(), course and course.absolute()
 
     open_plan = partial(graded_plan, sheet, graded, roster, course)

@@ -85,7 +85,9 @@ def grade(
         if not (found := shutil.which(python)):
             raise InputError(f"{python}: not a program. Name the environment's python, such as .venv/bin/python.")
         python = os.path.abspath(found)
-    if scheduler:  # Students are then marked in threads, while an exercise may have the process in its own folder.
+    if (
+        scheduler
+    ):  # Students are then marked in threads, and an exercise's code in one changes the working folder of all.
         sheet, submissions, out = sheet.absolute(), submissions and submissions.absolute(), out.absolute()
         course = course and course.absolute()
     setup = Setup(python or sys.executable, sandbox=not no_sandbox)

@@ -69,7 +69,7 @@ def screen() -> str:
 
 @pages.get("/paper")
 def paper() -> Response:
-    """The paper that lies one step of the kind `go` from the one that is named."""
+    """The named paper, or as `go` says the next, the previous or the next unmarked one."""
     place, go = _place(), request.args.get("go", "here")
     own, student = _own(place), room().papers.get(request.args.get("paper", ""))
     if go != "here" or student not in room().written[place]:

@@ -52,6 +52,7 @@ def number_typed(text: str, least: float, most: float) -> float | None:
         number = number_in(text.replace("−", "-")) if text.strip() else None
     except ValueError:
         raise InputError(f"{text!r} is not a number.") from None
-    if number is not None and not least - ROUNDING * bool(least) <= number <= most + ROUNDING:
+    lowest = least - ROUNDING if least else 0  # No rounding makes a zero negative.
+    if number is not None and not lowest <= number <= most + ROUNDING:
         raise InputError(f"{text} is not between {least:g} and {most:g}.")
     return number

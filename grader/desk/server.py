@@ -25,7 +25,7 @@ LOOPBACK = "127.0.0.1"
 def serving(watched: Watched, marker: str, commands: Commands) -> Iterator[tuple[str, Callable[[], None]]]:
     """Gives the address, and the function that serves until it is interrupted."""
     watched.folder.finished_index(watched.current().plan.name)
-    watched.current().collection  # noqa: B018 (Now, so that a fault in files.csv shows here, and no page waits.)
+    watched.current().collection  # noqa: B018 (Read now, so that a fault in files.csv stops the start.)
     preferences = Preferences(_own_folder(watched.folder.root, marker))
     with locked(preferences.folder, f"a desk is already open for {marker}. Use it, or give another --marker."):
         chosen = preferences.chosen
@@ -34,7 +34,7 @@ def serving(watched: Watched, marker: str, commands: Commands) -> Iterator[tuple
             preferences.save()
             logging.getLogger("werkzeug").setLevel(logging.ERROR)  # Each request's line would show the token.
             app = make_app(Desk(watched, marker, preferences, commands))
-            gc.freeze()  # Or a full collection, over the whole class, would now and then hold up a key.
+            gc.freeze()  # Or collecting garbage over the whole class would now and then delay a key press.
             server = make_server(LOOPBACK, chosen.port, app, threaded=True, fd=listener.fileno())
             yield f"http://{LOOPBACK}:{chosen.port}/{chosen.token}/", server.serve_forever
 

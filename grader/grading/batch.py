@@ -218,7 +218,7 @@ class Batch:
         return (s for s in self.index.students if (record := self.folder.record(s)) and record.is_inherited)
 
     def _ledger(self, students: list[str], before: GradedFolder) -> Ledger:
-        """`before` holds the findings that markers have seen."""
+        """New marks are tied to the findings in `before`, since those are what the markers saw."""
         plan = self.plan
         decisions, rules = decisions_of(plan, marker_files_of(plan, self.folder, students).rows(), before, self.index)
         decisions.require_agreement()

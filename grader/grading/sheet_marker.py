@@ -17,10 +17,10 @@ from grader.grading.additions import Additions
 from grader.grading.blame import holds_for, saved_runs
 from grader.grading.failure_notes import FailureNotes
 from grader.grading.misplaced import Misplaced
+from grader.grading.origin import check_origin
 from grader.grading.plot_answers import PlotAnswers
 from grader.grading.saved_answers import was_shown_right
 from grader.grading.written_answers import written_answer
-from grader.intake.codes import find_codes
 from grader.intake.notebook import Cell, Notebook, parse
 from grader.people import Student
 from grader.results.copying import comparable
@@ -44,7 +44,7 @@ def _defines(cell: Cell, variable: str) -> bool:
 class SheetMarker:
     def __init__(self, sheet: Sheet, student: str, codes: dict[str, str]) -> None:
         self.sheet, self.student, self.codes = sheet, student, codes
-        self._found: Additions | None = None
+        self._last_additions: Additions | None = None
 
     @cached_property
     def questions(self) -> list[Question]:
@@ -98,7 +98,8 @@ class SheetMarker:
         failure_notes = FailureNotes(notebook, run)
         additions = self._additions(notebook)
         finding.passages = passages(additions.by_question(), self._wording(additions.handout))
-        own_notebook = self._check_origin(notebook, finding)
+        variables = {part.variable for part in self.parts}
+        own_notebook = check_origin(notebook, self.student, self.sheet.key, self.codes, variables, finding)
         finding.notes += failure_notes.notes()
         finding.flags += failure_notes.flags()
         finding.missing_packages = failure_notes.missing_packages()
@@ -113,22 +114,26 @@ class SheetMarker:
             raws = {name: self._raw(part, additions, run) for name, part in question.parts.items()}
             finding.parts += self.mark_answers(question, raws, finding, own_notebook, bool(edited))
         finding.flags += sorted(FLAGGED_DIAGNOSES & {part.diagnosis for part in finding.parts})
-        lost = {}
         for marked, part in zip(finding.parts, self.parts, strict=True):
-            if isinstance(part.kind, Function):  # A person may have marked its code.
+            if isinstance(part.kind, Function):  # So that a person's mark lapses when its code changes.
                 marked.unseen = short_digest(repr([c.source for c in notebook.cells if _defines(c, part.variable)]))
             if marked.status == "pending":
                 PlotAnswers(additions, self.by_person).illustrate(marked, part.is_plot, run, pictures)
                 if part.is_plot:
                     finding.rubrics[part.variable].pictures = pictures.add_some([part.model_figure])
-            if marked.share < 1 and not part.written:
-                lost[part.variable] = part
+        self._hold_doubtful_losses(notebook, run, finding, failure_notes)
+        if any(part.status == "missing" for part in finding.parts):
+            self._explain_missing(finding, failure_notes, Misplaced(additions, variables))
+
+    def _hold_doubtful_losses(
+        self, notebook: Notebook, run: Run, finding: Finding, failure_notes: FailureNotes
+    ) -> None:
+        pairs = zip(finding.parts, self.parts, strict=True)
+        lost = {part.variable: part for marked, part in pairs if marked.share < 1 and not part.written}
         finding.holds += holds_for(notebook, run, {variable: failure_notes.doubts_about(variable) for variable in lost})
         unheld = lost.keys() - {variable for hold in finding.holds for variable in hold.parts}
         if differing := sorted(name for name in unheld if was_shown_right(notebook, lost[name], run.answers.get(name))):
             finding.holds.append(Hold("saved_answer", parts=differing))
-        if any(part.status == "missing" for part in finding.parts):
-            self._explain_missing(finding, failure_notes, Misplaced(additions, {part.variable for part in self.parts}))
 
     def _explain_missing(self, finding: Finding, failure_notes: FailureNotes, misplaced: Misplaced) -> None:
         computed = [part for part in finding.parts if not part.written]
@@ -149,9 +154,9 @@ class SheetMarker:
             finding.notes.append("No answer is filled in. Did you hand in the right file, and save it first?")
 
     def _additions(self, notebook: Notebook) -> Additions:
-        if self._found is None or self._found.cells is not notebook.cells:
-            self._found = Additions(notebook, self._handout())
-        return self._found
+        if self._last_additions is None or self._last_additions.cells is not notebook.cells:
+            self._last_additions = Additions(notebook, self._handout())
+        return self._last_additions
 
     def _handout(self) -> Notebook:
         sheet = self.sheet
@@ -184,7 +189,7 @@ class SheetMarker:
             marked.append(part_result(question.name, part, verdict, raws[name], points[name]))
             marked[-1].exercise = self.sheet.key.exercise_of(self.student, question.name)
             if verdict.status == "correct" and part.variable in finding.right:
-                # A copier gets this student's own rounding.
+                # Whoever copies it has it as this student rounded it.
                 as_given = comparable(verdict.answer, part.form.places)
                 finding.right[part.variable] = sorted({*finding.right[part.variable], as_given})
             if part.written:
@@ -204,29 +209,3 @@ class SheetMarker:
             return {"returned": returned} if any(value is not None for value in returned) else None
         # Only the calls can say what a function returned.
         return {"found": "a dict"} if isinstance(raw, dict) and "returned" in raw else raw
-
-    def _check_origin(self, notebook: Notebook, finding: Finding) -> bool:
-        """Flags a notebook that is not this student's handout. False if its numbers are another's."""
-        key, codes = self.sheet.key, find_codes(notebook)
-        owners = {self.codes.get(code) for code in codes}
-        stamp = notebook.metadata.get("covary")
-        named = stamp.get("assignment") if isinstance(stamp, dict) else None
-        if key.code(self.student) in codes:
-            finding.flags += ["classmates_variant"] if owners - {self.student, None} else []
-            if finding.variant:
-                finding.flags.append("replaced_variant")
-                finding.notes.append("You were given a new notebook. This earlier one was marked on its own numbers.")
-            return True
-        mentions_a_part = any(part.variable in cell.source for cell in notebook.cells for part in self.parts)
-        if owners - {self.student, None}:
-            flag, what = "classmates_variant", "was issued to somebody else"
-        elif self.student in owners:
-            flag, what = "replaced_variant", "has been replaced by a new one"
-            finding.holds.append(Hold("variant_lost"))
-        elif codes or named not in (None, key.assignment.name) or not mentions_a_part:
-            flag, what = "other_assignment", "does not seem to be the one for this assignment"
-        else:
-            return True
-        finding.flags.append(flag)
-        finding.notes.append(f"This notebook {what}. It was marked against your own numbers.")
-        return False

@@ -84,6 +84,7 @@ class StudentGrader:
         return record.basis == self._basis(task) and record.data == self.plan.digests_of(record.data)
 
     def stands(self, record: Record, task: Task, runner: Runner | None) -> bool:
+        """Whether the finding can be kept. With no runner, a change to Covary itself is no reason to mark again."""
         if record.is_inherited:  # It is all that is left of that submission, until the file comes again.
             return task.submission is None
         made_now = record.engine == self._engine and not self.rerun

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 
 from grader.intake.beside import files_beside
-from grader.intake.codes import find_codes
+from grader.intake.codes import assignment_named, find_codes
 from grader.intake.entries import Reader, digest_of
 from grader.intake.items import Item, by_download, counting, first_seen, notebooks_among, stem
 from grader.intake.notebook import Unreadable, parse
@@ -62,8 +62,9 @@ class Chooser:
 
         digests = {item: reader.digest(item.entry) for item in notebooks}
         seen = first_seen(history)
+        # What was graded before there was an inbox is the oldest attempt, however late it reaches the inbox.
         for item in notebooks if student in self.inherited and len(notebooks) > 1 else ():
-            with suppress(Unreadable):  # What was graded then came before all that the inbox has, whenever it is given.
+            with suppress(Unreadable):
                 upload = Submission("", notebook=item.entry, beside=files_beside(item, history)[0]).read()
                 if upload.digest == self.inherited[student]:
                     seen = {**seen, item.entry.checksum: 0}
@@ -180,9 +181,8 @@ def _contents(item: Item, reader: Reader, codes: Mapping[str, str]) -> _Contents
         notebook = parse(reader.read(item.entry))
     except Unreadable:
         return _Contents()
-    stamp = notebook.metadata.get("covary")
     owners = {codes[code] for code in find_codes(notebook) if code in codes}
-    contents = _Contents(True, stamp.get("assignment") if isinstance(stamp, dict) else None, owners)
+    contents = _Contents(True, assignment_named(notebook), owners)
     for cell in notebook.cells:
         for names, placeholder in _ASSIGNED.findall(cell.source) if cell.kind == "code" else ():
             (contents.blank if placeholder else contents.filled).update(re.findall(r"\w+", names))

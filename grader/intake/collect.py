@@ -77,7 +77,7 @@ def collect(
         not_found = [statement for statement in not_found if statement.file not in typed.row_names]
     for student in collection.submissions.keys() & {student for student, time in times.items() if time}:
         collection.submissions[student].submitted = in_zone(times[student], timezone)
-    if len(counting(items)) > 1:  # With one notebook to grade, the rest of the table is beside the point.
+    if len(counting(items)) > 1:  # Grading a single notebook must not report all the others as missing.
         unmatched += [Unmatched(s.file, f"Named in {s.where}, but not found.") for s in not_found]
     collection.unmatched = sorted(unmatched)
     return collection

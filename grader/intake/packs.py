@@ -36,7 +36,7 @@ class _Refused(Exception):
 
 
 class Packer(ExitStack):
-    """Adds to `contents`, which holds true once the block has ended. Until that is saved, a new pack is only litter."""
+    """Adds to `contents`, which holds true once the block has ended. Until that is saved, nothing reads a new pack."""
 
     def __init__(self, folder: Path, contents: Contents) -> None:
         super().__init__()

@@ -42,7 +42,7 @@ def readable(value: str) -> str:
 def find_matches(results: Callable[[], Iterable[Result]]) -> list[Match]:
     """Two passes and an index, so the cost is linear in the class.
 
-    Only root errors count. What follows from a wrong answer would repeat one coincidence many times.
+    Only unexplained answers count. What follows from a wrong answer would repeat one coincidence many times.
     """
     claimed: dict[tuple[str, str], list[str]] = defaultdict(list)
     class_size = 0

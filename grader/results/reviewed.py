@@ -32,7 +32,7 @@ def read_reviewed(marks_file: Path, finding_of: Callable[[str], Finding | None])
 
 
 def flags_to_look_at(result: Result, reviewed: Reviewed) -> list[str]:
-    """None can make a total wrong that a person has set."""
+    """A total that a person has set needs no other look."""
     flags = result.flags if result.override is None else ()
     return [flag for flag in WORTH_A_LOOK if flag in flags and (result.student, flag) not in reviewed]
 

@@ -31,7 +31,7 @@ class Job(Struct, omit_defaults=True):
     calls: dict[str, list[list[Any]]] = {}  # Functions to call at the end, each on these arguments.
     forbidden: dict[str, list[str]] = {}  # The routines that each of those may not call.
     plot_answers: list[str] = []  # Those of the answers that may hold figures, which are brought back as pictures.
-    plot_cells: list[int] = []  # So is whatever these cells draw or show.
+    plot_cells: list[int] = []  # Whatever these cells draw or show is brought back as pictures too.
     files: dict[str, bytes] = {}  # Put in the notebook's folder.
     supplied: list[str] = []  # Those of the files that stand in for one of the student's own.
     downloads: dict[str, str] = {}  # The one of the files that each address gives.
@@ -67,7 +67,7 @@ class Drawn(Struct, omit_defaults=True):
     cell: int
     figure: int  # The same each time that one figure is captured.
     variables: list[str]  # The answers that held it.
-    png: bytes = b""  # Untrusted. Before a run is stored, it gives way to the next.
+    png: bytes = b""  # Untrusted. Before a run is stored, it is saved as a file and only `name` is kept.
     name: str = ""  # Among the student's pictures.
 
 

@@ -110,7 +110,7 @@ def _submitter(metadata: Metadata, plan: SheetPlan, submission: Path) -> str:
 
 
 def _setup() -> Setup:
-    """Both walls where there are both. With neither, the batch refuses to run student code."""
+    """Notebooks run in the sandbox and as another user, where the container allows each. With neither, none runs."""
     user = NOBODY if os.geteuid() == 0 else None
     return Setup(sandbox=user is None or not sandbox_problem(), user=user)
 

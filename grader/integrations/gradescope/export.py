@@ -18,6 +18,7 @@ from grader.grading.plan import SheetPlan
 from grader.integrations.gradescope.results import OUR_FAULT, not_graded
 from grader.integrations.gradescope.settings import COURSE, SETTINGS, SHEET, Settings
 from grader.paths import BUILTIN
+from grader.people import some_of
 from grader.results.decisions import memory_beside
 from grader.results.folder import GradedFolder
 from grader.templating import render
@@ -66,8 +67,8 @@ def write_autograder(sheet: Sheet, out: Path, settings: Settings, requirements: 
             files[f"{COURSE}/{file.relative_to(course).as_posix()}"] = file.read_bytes()
     files |= {f"{COURSE}/{_SUPPLIED}/{name}": data for name, data in sheet.supplied.files.items()}
     write(out, zipped(files))
-    listed = ", ".join(unknown[:10]) + (f" and {len(unknown) - 10} more" if len(unknown) > 10 else "")
-    return [f"No email address on the roster, so Gradescope may not find their variants: {listed}"] if unknown else []
+    notice = f"No email address on the roster, so Gradescope may not find their variants: {some_of(unknown)}"
+    return [notice] if unknown else []
 
 
 def _sheet_files(sheet: Sheet, marks_files: list[Path]) -> dict[str, bytes]:
