@@ -72,7 +72,7 @@ def test_a_package_knows_nothing_of(package, unknown):
 @pytest.mark.parametrize("platform", PLATFORMS)
 def test_a_platform_is_known_to_its_own_file_alone(platform):
     files = [file for package in ("intake", "export", "platforms") for file in (ROOT / "grader" / package).glob("*.py")]
-    files += [ROOT / "grader/course/roster.py", ROOT / "grader/cli/returning.py"]
+    files += [ROOT / "grader/course/roster.py", ROOT / "grader/cli/export.py"]
     naming = [file for file in files if platform in file.read_text("utf-8").lower()]
     assert naming == [ROOT / f"grader/platforms/{platform}.py"]
 
