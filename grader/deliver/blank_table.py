@@ -3,10 +3,16 @@
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
+from grader.digests import digest
 from grader.files import replacing
 from grader.tables import write_csv
 
 ABOUT_THE_STUDENT = ["id", "name", "code"]
+
+
+def is_edited(file: Path, as_written: str | None) -> bool:
+    """Somebody may have typed into it, so it must not be replaced. `as_written` came from `write_blank_table`."""
+    return file.exists() and digest([file.read_bytes()]) != as_written
 
 
 def write_blank_table(
@@ -14,18 +20,18 @@ def write_blank_table(
     students: Sequence[Sequence[str]],
     columns: Sequence[tuple[str, str]],
     asked: Mapping[str, Collection[str]] | None = None,
-) -> None:
+) -> str:
     """`columns` has each part's name and label. A workbook, which is for typing, has the labels that the paper has.
 
-    `asked` has the labels on each paper, by its code. A workbook shades the others.
+    `asked` has the labels on each paper, by its code. A workbook shades the others. Returns the file's digest.
     """
     if file.suffix == ".csv":
         names = list(dict.fromkeys(name for name, _ in columns))
         write_csv(file, [*ABOUT_THE_STUDENT, *names], ([*row, *[""] * len(names)] for row in students))
     else:
-        _write_workbook(
-            file, [*ABOUT_THE_STUDENT, *dict.fromkeys(label for _, label in columns)], students, asked or {}
-        )
+        labels = dict.fromkeys(label for _, label in columns)
+        _write_workbook(file, [*ABOUT_THE_STUDENT, *labels], students, asked or {})
+    return digest([file.read_bytes()])
 
 
 def _write_workbook(

@@ -14,11 +14,10 @@ from grader import parallel
 from grader.course.printed import write_printed
 from grader.course.roster import Student
 from grader.course.sheet import Sheet
-from grader.deliver.blank_table import write_blank_table
+from grader.deliver.blank_table import is_edited, write_blank_table
 from grader.deliver.new_variants import new_variants, write_files
 from grader.deliver.paper import Paper
 from grader.deliver.paper_files import write_papers
-from grader.digests import digest
 from grader.errors import InputError
 from grader.files import write_pieces
 from grader.templating import stream
@@ -83,7 +82,7 @@ class Printing:
             keys = (_read(pieces / f"key-{code}") for code in sorted(codes.values()))
             key = stream("paper_key.html", sheet.course, title=title, pieces=keys, omissions=omissions)
             write_pieces(folder.markers_key, key)
-        rows = [[s.id * bool(s not in self.spares), s.name, codes[s.id]] for s in self.students]
+        rows = [["" if codes[s.id] in sheet.spares else s.id, s.name, codes[s.id]] for s in self.students]
         self._write_blank_tables(rows, [(name, label) for (*_, name), label in sorted(columns.items())], labels)
 
     def _write_blank_tables(
@@ -91,11 +90,10 @@ class Printing:
     ) -> None:
         folder, printed = self.sheet.folder, self.sheet.printed
         for file in folder.blank_tables:
-            if file.exists() and digest([file.read_bytes()]) != printed.blank_tables.get(file.name):
+            if is_edited(file, printed.blank_tables.get(file.name)):
                 self.kept_tables.append(file)
-                continue
-            write_blank_table(file, rows, columns, labels)
-            printed.blank_tables[file.name] = digest([file.read_bytes()])
+            else:
+                printed.blank_tables[file.name] = write_blank_table(file, rows, columns, labels)
         write_printed(folder.printed, printed)
 
 

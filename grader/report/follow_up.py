@@ -12,10 +12,9 @@ from grader.course.follow_up.choosing import Chooser
 from grader.course.follow_up.document import LABELS, FollowUp
 from grader.course.follow_up.record import StoredFollowUp, read_issued, write_issued
 from grader.course.sheet import Sheet
-from grader.deliver.blank_table import write_blank_table
+from grader.deliver.blank_table import is_edited, write_blank_table
 from grader.deliver.paper import boxes, key_lines
 from grader.deliver.paper_files import write_papers
-from grader.digests import digest
 from grader.errors import InputError
 from grader.files import write_pieces
 from grader.people import Student
@@ -71,11 +70,10 @@ class FollowUpPrinting:
 
     def _write_blank_table(self) -> None:
         file = self.sheet.folder.follow_up_table
-        self.kept_table = file.exists() and digest([file.read_bytes()]) != self.issued.blank_table
+        self.kept_table = is_edited(file, self.issued.blank_table)
         if not self.kept_table:
             rows = [[student.id, student.name, self.issued.students[student.id].code] for student in self.printed]
-            write_blank_table(file, rows, [(label, label) for label in LABELS])
-            self.issued.blank_table = digest([file.read_bytes()])
+            self.issued.blank_table = write_blank_table(file, rows, [(label, label) for label in LABELS])
             write_issued(self.sheet.folder.follow_up, self.issued)
 
 
