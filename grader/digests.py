@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from pathlib import Path
 
 
 def digest(pieces: Iterable[bytes]) -> str:
@@ -10,3 +11,11 @@ def digest(pieces: Iterable[bytes]) -> str:
         whole.update(len(piece).to_bytes(8))
         whole.update(piece)
     return whole.hexdigest()
+
+
+def contents_of(paths: Iterable[Path]) -> Iterable[bytes]:
+    """Of these files, and of all in these folders."""
+    for path in paths:
+        for file in (path, *sorted(path.rglob("*"))):
+            if file.is_file() and file.suffix != ".pyc":
+                yield file.read_bytes()

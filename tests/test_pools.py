@@ -8,7 +8,7 @@ from grader.course.sheet import Sheet
 from grader.deliver.generate import Generation
 from grader.errors import InputError
 from grader.grading.batch import current_results
-from grader.grading.plan import SheetPlan
+from grader.grading.sheet_plan import SheetPlan
 from grader.people import Student
 from tests.course import Course, rows
 

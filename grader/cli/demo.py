@@ -14,7 +14,7 @@ def demo(out: Path) -> None:
     """Generate a sheet, simulate a class, and grade it."""
     from grader.demo.course import prepare
     from grader.grading.batch import Options, grading
-    from grader.grading.plan import SheetPlan
+    from grader.grading.sheet_plan import SheetPlan
     from grader.run.machine_check import try_sandbox
     from grader.run.setup import Setup
 

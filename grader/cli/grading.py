@@ -72,7 +72,7 @@ def grade(
     that were given before are graded again.
     """
     from grader.grading.batch import Options, grading
-    from grader.grading.plan import SheetPlan
+    from grader.grading.sheet_plan import SheetPlan
     from grader.run.setup import Setup
 
     if follow_up:

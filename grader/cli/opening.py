@@ -44,7 +44,7 @@ def otter_plan(
 
 def graded_plan(sheet: Path, graded: Path, roster: Path | None, course: Path | None) -> "GradingPlan":
     """For a command that works on the results of an earlier grading."""
-    from grader.grading.plan import SheetPlan
+    from grader.grading.sheet_plan import SheetPlan
 
     if sheet.is_file() != (roster is not None):
         raise InputError(f"{sheet}: an Otter autograder zip needs --roster, and a generated sheet has its own.")

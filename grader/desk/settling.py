@@ -12,7 +12,7 @@ from grader.errors import InputError
 from grader.files import write
 from grader.intake.notebook import Unreadable, parse
 from grader.intake.stated import NOBODY
-from grader.intake.typed import MOST_BYTES_OF_OWN, is_table, own_rows
+from grader.intake.typed import MOST_BYTES_OF_OWN, is_table_file, own_rows
 from grader.names import safe_name
 from grader.platforms import WITH_GRADEBOOK
 from grader.results.evidence import read_evidence
@@ -66,7 +66,7 @@ def assign() -> Redirect:
 def upload() -> Redirect:
     student, sent, classroom = known_student(request.form["student"]), request.files["notebook"], room()
     data, name = sent.read(), Path(safe_name(sent.filename or ""))
-    if is_table(name.name):
+    if is_table_file(name.name):
         rows = classroom.plan.check_table(name, data, student) if len(data) <= MOST_BYTES_OF_OWN else []
         if not own_rows(rows, student):
             raise InputError(f"{name}: has no answers of {student}, or is over {MOST_BYTES_OF_OWN / 1000:g} KB.")
@@ -75,7 +75,9 @@ def upload() -> Redirect:
             parse(data)
         except Unreadable as error:
             raise InputError(f"That file cannot be graded either. {error}") from error
-    file = classroom.plan.uploads / student / f"replacement{name.suffix.lower() if is_table(name.name) else '.ipynb'}"
+    file = (
+        classroom.plan.uploads / student / f"replacement{name.suffix.lower() if is_table_file(name.name) else '.ipynb'}"
+    )
     write(file, data)
     hand_in = classroom.entries[student].hand_in
     if hand_in and hand_in.submitted:  # The replacement is as early or late as what it replaces.

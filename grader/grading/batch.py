@@ -9,14 +9,14 @@ from functools import partial
 from pathlib import Path
 
 from grader import parallel
-from grader.digests import digest
+from grader.digests import contents_of, digest
 from grader.errors import InputError
 from grader.export.folder import ExportFolder
 from grader.grading.people_marks import decisions_of, marker_files_of
-from grader.grading.plan import GradingPlan, contents_of
+from grader.grading.plan import GradingPlan
 from grader.grading.student import Outcome, StudentGrader, Task
 from grader.intake.inbox import Inbox
-from grader.intake.typed import is_table, may_hold_notebooks
+from grader.intake.typed import is_table_file, may_hold_notebooks
 from grader.locks import locked
 from grader.paths import PACKAGE
 from grader.people import Student, some_of
@@ -57,7 +57,7 @@ def grading(plan: GradingPlan, submissions: Path | None, out: Path, options: Opt
         raise InputError(f"{out}: lies among the submissions, where it would be taken for one. Choose another.")
     if not submissions and (options.fresh or options.worksheet or not folder.records.exists()):
         raise InputError(f"{out}: name the submissions to grade.")
-    if submissions and submissions.is_file() and is_table(submissions.name):
+    if submissions and submissions.is_file() and is_table_file(submissions.name):
         plan.check_table(submissions)
     starts_anew = options.fresh or not folder.records.exists()
     kept = None if starts_anew else folder.inbox

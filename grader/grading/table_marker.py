@@ -1,10 +1,7 @@
 """One student's answers from a table. No code runs."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Mapping
 from functools import cache, cached_property
-from itertools import groupby
 from typing import Any
 
 from grader.core.kinds.numeric import Numeric
@@ -18,10 +15,9 @@ from grader.grading.typed_values import Mangled, TypedValue, has_decimal_commas
 from grader.intake.answer_columns import Asked, Layout, Layouts
 from grader.intake.submission import Typed
 from grader.people import some_of
-from grader.results.copying import FEWEST_MATCHES, MOST_HOLDERS
 from grader.results.finding import Finding, PartResult
 from grader.results.holds import Hold
-from grader.results.parts import MOST_SHOWN
+from grader.results.parts import shortened
 from grader.results.passages import passages
 
 MEDIA = {"paper": PAPER, "screen": SCREEN}
@@ -52,48 +48,6 @@ def layouts_of(sheet: Sheet) -> Layouts:
 
 def _has_entries(part: Part) -> bool:
     return not {"length", "labels", "rows"}.isdisjoint(part.kind.expected(part.form))
-
-
-def check_code(sheet: Sheet, student: str, code: str, codes: dict[str, str], finding: Finding) -> None:
-    """Notes the variant that the row's code names. Any doubt about it puts every number in doubt."""
-    if not code or code == sheet.key.code(student):
-        return
-    if code in sheet.spares:
-        finding.variant = code
-        finding.flags.append("spare_variant")
-    elif codes.get(code) == student and sheet.folder.replaced(student, code).is_dir():
-        finding.variant = code
-        finding.flags.append("replaced_variant")
-    elif codes.get(code) == student:
-        finding.holds.append(Hold("variant_lost"))
-    else:
-        finding.holds.append(Hold("code", "a classmate's variant code" if code in codes else "an unknown variant code"))
-        finding.notes.append("The variant code beside your answers is not yours. They were marked on your own numbers.")
-
-
-def check_spares(spares: Mapping[str, Mapping[str, list[str]]], finding: Finding) -> None:
-    """`spares` has each one's right numbers. Whoever sat one is wrong throughout if its code was not typed."""
-    for code, right in spares.items():
-        if sum(part.unexplained in right.get(part.variable, ()) for part in finding.parts) >= FEWEST_MATCHES:
-            finding.holds.append(Hold("code", f"answers that fit the spare paper {code}, but not its code"))
-
-
-def check_line(owners: Callable[[str, str], list[str]], finding: Finding) -> None:
-    """A paper that is typed into a classmate's line is wrong throughout. Each question may have had its own typist.
-
-    `owners` gives the students for whom a variable has a value. It is slow at first, so few rows reach it.
-    """
-    row = [part for part in finding.parts if part.variable in finding.right]
-    for numbers in (row, *(list(parts) for _, parts in groupby(row, lambda part: part.question))):
-        needed = max(FEWEST_MATCHES, 1 + sum(part.status == "correct" for part in numbers))
-        wrong = [part for part in numbers if part.unexplained]
-        if len(wrong) < needed:
-            continue
-        holders = (owners(part.variable, part.unexplained) for part in wrong)
-        fits = Counter(student for each in holders if len(each) <= MOST_HOLDERS for student in each)
-        if fits and max(fits.values()) >= needed:
-            finding.holds.append(Hold("code", f"answers that fit the paper of {fits.most_common(1)[0][0]}"))
-            return
 
 
 class TableMarker(SheetMarker):
@@ -194,7 +148,7 @@ def _as_typed(marked: PartResult, part: Part, typed: Typed, raw: Any, problem: E
         return []
     text = "; ".join(filter(None, typed.answers[variable].values()))
     if problem or marked.status != "missing":
-        marked.answer = text if len(text) <= MOST_SHOWN else f"{text[:MOST_SHOWN]}…"
+        marked.answer = shortened(text)
     marked.detail = _BLANK_ENTRY.sub("An entry is blank.", marked.detail.replace(COMMA_HINT, ""))
     if isinstance(raw, float) and marked.status != "correct" and re.search(r"\d[.,]\d{3}$", text) and "," in text:
         marked.detail = f"This was read as {raw:.10g}. {marked.detail}".strip()

@@ -29,14 +29,16 @@ from grader.times import in_zone
 MOST_BYTES_OF_OWN = 500_000  # A table that a student handed in.
 
 
-def is_table(name: str) -> bool:
+def is_table_file(name: str) -> bool:
     return name.lower().endswith(SUFFIXES)
 
 
 def is_class_table(item: Item) -> bool:
     """One that is no student's file. A student's own can speak for nobody else."""
     by_itself = item.kept.alone and not item.from_platform and not item.sender.match.by_id
-    return is_table(item.entry.name) and (by_itself or item.sender.key == f"file {item.kept.source}/{item.entry.name}")
+    return is_table_file(item.entry.name) and (
+        by_itself or item.sender.key == f"file {item.kept.source}/{item.entry.name}"
+    )
 
 
 def may_hold_notebooks(downloads: Iterable[Path | None], inbox: Path | None) -> bool:
@@ -48,7 +50,7 @@ def may_hold_notebooks(downloads: Iterable[Path | None], inbox: Path | None) -> 
 
 
 def _runs_nothing(name: str) -> bool:
-    return is_table(name) or name.lower().endswith((".pdf", ".png", ".jpg", ".jpeg"))
+    return is_table_file(name) or name.lower().endswith((".pdf", ".png", ".jpg", ".jpeg"))
 
 
 def own_rows(rows: Sequence[AnswerRow], sender: str) -> list[AnswerRow]:
@@ -148,7 +150,7 @@ class TypedWork:
             time = in_zone(item.origin.time, self._zone or UTC)
             return time.timestamp() if time else 0, item.origin.sequence, _seen(item)
 
-        for item in sorted((item for item in counting(items) if is_table(item.inner)), key=order, reverse=True):
+        for item in sorted((item for item in counting(items) if is_table_file(item.inner)), key=order, reverse=True):
             try:
                 data = Reader().read(item.entry, MOST_BYTES_OF_OWN)
                 own = own_rows(self._reader.rows(_shown(item), data, {}, student), student)

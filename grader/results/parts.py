@@ -51,4 +51,8 @@ def _shown(raw: Any) -> str:
         text = f"[{', '.join(map(_shown, raw[:MOST_SHOWN]))}]"
     else:
         text = "..." if raw is None else f"{raw + 0.0:.10g}" if isinstance(raw, float) else repr(raw)
+    return shortened(text)
+
+
+def shortened(text: str) -> str:
     return text if len(text) <= MOST_SHOWN else f"{text[:MOST_SHOWN]}…"

@@ -15,7 +15,7 @@ from msgspec import Struct
 from grader.course.sheet import Sheet
 from grader.files import read_stored, write
 from grader.grading.batch import Options, grading
-from grader.grading.plan import SheetPlan
+from grader.grading.sheet_plan import SheetPlan
 from grader.intake.collect import owners_in
 from grader.intake.notebook import Unreadable
 from grader.integrations.gradescope import results

@@ -14,7 +14,7 @@ from grader.course.sheet import Sheet
 from grader.errors import InputError
 from grader.files import read_text, write
 from grader.grading.people_marks import decisions_of, marker_files_of
-from grader.grading.plan import SheetPlan
+from grader.grading.sheet_plan import SheetPlan
 from grader.integrations.gradescope.results import OUR_FAULT, not_graded
 from grader.integrations.gradescope.settings import COURSE, SETTINGS, SHEET, Settings
 from grader.paths import BUILTIN
