@@ -93,6 +93,8 @@ def test_print_type_and_grade(tmp_path):
     book.save(folder.follow_up_table)
     assert "has been edited" in run(*printing)
 
+    regraded = "".join(f"s3,q{issued['s3'].question},{part},0\n" for part in issued["s3"].parts)
+    folder.marks.write_text(f"student,question,part,score\n{regraded}")
     before = {file: file.read_bytes() for file in course.graded.rglob("*") if file.is_file()}
     grade(course, folder.follow_up_table, expect=2)
     run("grade", folder.root, folder.follow_up_table, "--follow-up", "--out", course.graded)
@@ -101,3 +103,4 @@ def test_print_type_and_grade(tmp_path):
     assert s1["score"] == s1["possible"]
     assert float(s2["score"]) < float(s2["possible"]) == float(s2["homework"])
     assert (s3["status"], s4["status"]) == ("held", "absent")
+    assert float(s3["homework"]) == 0

@@ -12,11 +12,14 @@ from grader.course.question import Part
 from grader.course.sheet import Sheet
 from grader.errors import InputError
 from grader.files import read_bytes
+from grader.grading.people_marks import decisions_of, marker_files_of
+from grader.grading.sheet_plan import SheetPlan
 from grader.grading.typed_values import Mangled, TypedValue, has_decimal_commas
 from grader.intake.answer_columns import Asked, Layouts
 from grader.intake.answer_rows import AnswerRow, RowReader
 from grader.people import Directory
 from grader.results.folder import GradedFolder
+from grader.results.ledger import Ledger
 from grader.tables import MOST_BYTES, write_csv
 
 _LAYOUT = tuple(Asked(label, label, has_entries=True) for label in LABELS)
@@ -34,10 +37,10 @@ class Marked(NamedTuple):
 
 class FollowUpGrading:
     def __init__(self, sheet: Sheet, table: Path, graded: GradedFolder) -> None:
-        self.sheet, self.graded, self.issued = sheet, graded, read_issued(sheet.folder.follow_up).students
+        self.sheet, self.issued = sheet, read_issued(sheet.folder.follow_up).students
         if not self.issued:
             raise InputError(f"{sheet.folder.root}: has no follow-up. Run `covary print --follow-up` first.")
-        graded.finished_index(sheet.key.assignment.name)
+        self.ledger = _homework(sheet, graded)
         layouts = Layouts(lambda student, code: _LAYOUT, lambda: _LAYOUT, tuple(sheet.spares))
         reader = RowReader(Directory(sheet.key.everyone), sheet.key.codes(), layouts, None)
         self.rows: defaultdict[str, list[AnswerRow]] = defaultdict(list)
@@ -56,9 +59,9 @@ class FollowUpGrading:
 
     def _results(self) -> Iterator[Marked]:
         for student in (student for student in self.sheet.key.students if student.id in self.issued):
-            chosen, finding = self.issued[student.id], self.graded.finding(student.id)
+            chosen = self.issued[student.id]
             variables = {f"q{chosen.question}_{part}" for part in chosen.parts}
-            homework = sum(part.share for part in finding.parts if part.variable in variables) if finding else None
+            homework = self._earned_at_home(student.id, variables)
             marked = Marked(student.id, student.name, "absent", None, len(chosen.parts), homework)
             try:
                 yield (
@@ -66,6 +69,12 @@ class FollowUpGrading:
                 )
             except (Mangled, Misread) as problem:
                 yield marked._replace(status="held", problem=str(problem).rstrip(",."))
+
+    def _earned_at_home(self, student: str, variables: set[str]) -> float | None:
+        result = self.ledger.result(student) if self.ledger.folder.entry(student) else None
+        if not result or not result.parts or result.holds:
+            return None
+        return sum(part.share for part in result.parts if part.variable in variables)
 
     def _score(self, student: str) -> float:
         typed, *others = (row.typed for row in self.rows[student])
@@ -82,6 +91,14 @@ class FollowUpGrading:
             raise Mangled("an answer to a part that their sheet does not have")
         commas = has_decimal_commas(self.rows[student][0].texts)
         return sum(_credit(follow_up, part, typed.answers[label], commas) for label, part in follow_up.asked.items())
+
+
+def _homework(sheet: Sheet, graded: GradedFolder) -> Ledger:
+    """With people's marks as they are now."""
+    plan, index = SheetPlan.of(sheet), graded.finished_index(sheet.key.assignment.name)
+    students = [student.id for student in sheet.key.students]
+    decisions, rules = decisions_of(plan, marker_files_of(plan, graded, students).rows(), graded, index)
+    return Ledger(graded, students, decisions, rules, plan.marks_file)
 
 
 def _credit(follow_up: FollowUp, part: Part, cells: dict[str, str], commas: bool) -> float:
