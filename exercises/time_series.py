@@ -6,7 +6,7 @@ from numpy.random import Generator
 from exercises._assumptions import SERIES
 from exercises._claims import dealt, judged
 from exercises._samples import Givens, Words
-from exercises._series import SOURCES, check_series
+from exercises._series import SOURCES, check_series, r_squared_from_moments
 from grader import Columns, Data, Exercise, Model, Names, Option, Size, TrueFalse, ols
 
 DATA = Data(*SOURCES, n=80, least=20, categories=["period"], consecutive=True, formulas=False)
@@ -111,7 +111,7 @@ exercise.ask(
     """For the growth rates, $R^2$ is {{ hac_r_squared }}. Series that trend or wander can have a high $R^2$ without
     any link. That is a *spurious regression*.{% if not story.real %} These two have no true link.{% endif %}""",
     name="r_squared_levels",
-)
+).shortcut("from_moments", r_squared_from_moments)
 
 
 @exercise.ask(printed=4)

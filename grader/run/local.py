@@ -61,7 +61,10 @@ class LocalRunner:
 
     def prove(self, libraries: tuple[str, ...]) -> None:
         """Raises NotConfined unless every guard holds. The host that it warms up serves the next notebook."""
-        if problem := confine.system().problem() or failed_guard(partial(self._run_with, libraries)):
+        run, problem = partial(self._run_with, libraries), confine.system().problem()
+        if not problem and self._kind is ForkingHost:
+            run(Job({}, []))  # Waits for its imports. If we were killed meanwhile, the trial's files would be left.
+        if problem := problem or failed_guard(run):
             raise NotConfined(problem)
         self._needs_proof = False
 
