@@ -127,6 +127,13 @@ def test_what_a_typist_puts_in_the_wrong_line_or_column_of_a_paper_is_held(cours
     assert "1 had answers that fit the paper of s5 in the table (s4)" in course.output
 
 
+def test_exchanged_columns_are_held(course):
+    row = course.right["s2"]
+    grades = grade(course, save(course.file, [row | {"q1_b": row["q1_se"], "q1_se": row["q1_b"]}]))
+    assert "held" in grades["s2"]["flags"]
+    assert "exchanged with another" in course.output
+
+
 def test_solutions_name_no_file_and_a_hold_names_its_cell(course):
     grade(course, save(course.file, [course.right["s2"] | {"q1_b": "12 kg", "q1_se": "3 kg"}]), "--solutions")
     assert "1 had an answer that cannot be read under 1(ii) in the table (s2)" in course.output

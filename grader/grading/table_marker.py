@@ -157,6 +157,8 @@ def _as_typed(marked: PartResult, part: Part, typed: Typed, raw: Any, problem: E
         return [Hold("cell", f"{problem} under {part.label}", [variable])]
     if problem:
         marked.status, marked.detail = "unreadable", str(problem)
+    if marked.diagnosis == "parts_swapped":
+        return [Hold("cell", f"the answer to {part.label} exchanged with another", [variable])]
     is_unread = marked.status == "unreadable" or (marked.share < 1 and _has_unread_entry(part, raw))
     is_only_words = isinstance(part.kind, Numeric) and not re.search(r"[\d?]", text)  # Such as "no idea".
     hold = Hold("cell", f"an answer that cannot be read under {part.label}", [variable])
