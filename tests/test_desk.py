@@ -230,6 +230,24 @@ def test_nothing_to_do_reaches_the_report_and_the_export_until_other_work_comes(
     assert is_asked_about() == (True, True)
 
 
+def test_the_time_that_canvas_does_not_give_is_set_from_the_list(tmp_path, open_page):
+    late = '[late]\ndue = "2027-03-01 23:59"\ntimezone = "Asia/Tokyo"\npercent_per_day = 10'
+    course = spread_course(tmp_path, settings=late)
+    write_rows(tmp_path / "roster.csv", [["id", "name"], ["s1", "Late Comer"]])
+    course.generate()
+    course.submit("comerlate_LATE_501_9001_hw1.ipynb", course.notebook("s1", q1_meaning=""))
+    course.grade()
+    assert exported(course) == {"s1": 7}
+    with Desk(tmp_path, "Anna") as desk:
+        page = open_page(desk)
+        for time in ("2027-03-09T23:00", "2027-03-04T23:00"):  # The second corrects the first.
+            page.get_by_label("When Late Comer handed in").fill(time)
+            with page.expect_navigation():
+                page.get_by_text("Set hand-in time").click()
+    course.grade()
+    assert exported(course) == {"s1": 5}
+
+
 def test_saving_on_a_students_page_changes_only_what_was_typed_there(tmp_path, open_page):
     course = spread_course(tmp_path).generate()
     course.submit("s1", course.notebook("s1", q1_meaning="A new answer."))

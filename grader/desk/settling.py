@@ -90,15 +90,17 @@ def upload() -> Redirect:
 def extend() -> Redirect:
     if not room().plan.late:
         raise InputError("This assignment has no due date.")
-    student, until = (
-        known_student(request.form["student"]),
-        "" if "remove" in request.form else request.form["until"].replace("T", " "),
-    )
-    try:
-        row = (student, read_time(until).isoformat(" ", "minutes")) if until else None
-    except ValueError as error:
-        raise InputError(str(error)) from error
+    student = known_student(request.form["student"])
+    row = None if "remove" in request.form or not request.form["until"] else (student, _time_typed("until"))
     put_row(_own_file("extensions"), extensions.HEADER, row, lambda earlier: student in earlier.cells)
+    return _back()
+
+
+@pages.post("/time")
+def state_time() -> Redirect:
+    student = known_student(request.form["student"])
+    row = ("", student, _time_typed("submitted"))
+    put_row(_own_file("files"), _STATED, row, lambda earlier: earlier.cells[:2] == ["", student])
     return _back()
 
 
@@ -112,6 +114,13 @@ def mark_as_reviewed() -> Redirect:
 
 def _own_file(kind: str) -> Path:
     return sibling(room().plan.marks_file, kind, desk().marker)
+
+
+def _time_typed(field: str) -> str:
+    try:
+        return read_time(request.form[field].replace("T", " ")).isoformat(" ", "minutes")
+    except ValueError as error:
+        raise InputError(str(error)) from error
 
 
 def _back() -> Redirect:

@@ -13,7 +13,7 @@ WEAK_PERCENT = 40
 
 _READ = "Look at their work. If it deserves more, give those parts a score in the marks file."
 _CHOOSE = "Check that the right file was graded. To choose another, name it in `files.csv`, and grade again."
-_TIME = "Give the time in `files.csv`, and grade again."
+_TIME = "Give the time at `covary desk` or in `files.csv`, and grade again."
 _COMPARE = "Compare the work under Shared work, below, and talk to the students before you conclude anything."
 
 # The flags that ask for something, with the gravest first. The others only say what happened.
