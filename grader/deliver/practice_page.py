@@ -41,7 +41,15 @@ def write_practice_page(name: str, course: Path, variants: int, out: Path, jobs:
     if not any(each.checked for each in distinct):
         raise InputError(f"a page can check no part of {name}. Leave --out out, to get a practice notebook.")
     write_pieces(out, stream("practice_page.html", course, title=exercise.title, variants=distinct))
-    return len(distinct), {part: reason for each in distinct for part, reason in each.left_out.items()}
+    return len(distinct), _left_out(distinct)
+
+
+def _left_out(variants: list[Shown]) -> dict[str, str]:
+    reasons = {part: reason for each in variants for part, reason in each.left_out.items()}
+    for part in reasons:
+        if (affected := sum(part in each.left_out for each in variants)) < len(variants):
+            reasons[part] += f". That is so in {affected} of its {len(variants)} variants"
+    return reasons
 
 
 def _shown(exercise: str, course: Path, seed: int) -> Shown:
