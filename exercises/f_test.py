@@ -32,8 +32,8 @@ DATA = Data(*INPUTS, STATES, x=(2, 8), least=12)
 def study(rng: Generator, n: Size = None, csv: Columns | None = None, y: Names = None, x: Names = None) -> Givens:
     """{{ about(story) }}
     The unrestricted model regresses {{ story.y|code }} on {{ story.x|map("code")|join(", ") }} and an intercept.
-    Use `{{ q }}data` to test $H_0$: the coefficients of {{ story.tested|map("code")|join(" and ") }}
-    are {{ "both" if len(story.tested) == 2 else "all" }} zero.
+    Use `{{ q }}data` to test $H_0$: the coefficients of {{ story.tested[:-1]|map("code")|join(", ") }}
+    and {{ story.tested[-1]|code }} are {{ "both" if len(story.tested) == 2 else "all" }} zero.
     Use the usual $F$ test, not a robust one.{% if not story.real %} Take care: some values are missing.{% endif %}
     """
 

@@ -65,13 +65,13 @@ def lay_out(folder: Path, source: str | None) -> list[str]:
 
 def _next_steps(folder: Path, chosen: _Source, stated: bool) -> list[str]:
     in_use = (folder / SOURCE_FILE).read_bytes().decode(errors="replace").strip()
-    lines = [f"CI installs Covary from {in_use}, as {SOURCE_FILE} says."]
+    lines = [f"If you grade in CI or a dev container, it installs Covary from {in_use}, as {SOURCE_FILE} says."]
     if in_use != chosen.target:
         lines += [f"To use {chosen.target}, put it in that file."] if stated else []
     elif chosen.checkout and not (folder / chosen.target).exists():
         build = ["-m", "pip", "wheel", "--no-deps", "--wheel-dir", str(folder.absolute() / "ci"), chosen.checkout]
-        lines += ["Build that wheel before you push, and commit it:", f"  {_python_command(build)}"]
-    return [*lines, "Keep the repository private: it will hold the key. README.md has the next steps."]
+        lines += ["Only for that, build the wheel and commit it:", f"  {_python_command(build)}"]
+    return [*lines, f"Keep {folder} from students: it will hold the answers. Its README.md has the next steps."]
 
 
 def _python_command(words: list[str]) -> str:

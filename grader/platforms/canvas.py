@@ -47,7 +47,10 @@ class Canvas(Platform):
     loose_names = True
     score_heading = r"(?P<name>.+) \(\d+\)"
     excused = ("ex", "excused")
-    feedback_upload = "Upload the zip with 'Re-Upload Submissions', on the assignment's page."
+    feedback_upload = (
+        "In Canvas, import the CSV file under Grades. Upload the zip with 'Re-Upload Submissions', on the "
+        "assignment's page."
+    )
 
     def correct_columns(self, table: Table, columns: Columns) -> None:
         if _has_sis_ids(table):
