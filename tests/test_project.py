@@ -99,6 +99,23 @@ def test_the_engine_knows_no_exercise_by_name():
     assert not [name for name in bank.catalogue() if f'"{name}"' in engine]
 
 
+def test_every_link_between_docs_resolves():
+    def prose(page):
+        return re.sub(r"(?ms)^```.*?^```", "", page.read_text(encoding="utf-8"))
+
+    def anchors(page):
+        headings = re.findall(r"(?m)^#+ (.+)", prose(page))
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    broken = []
+    for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")):
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose(page)):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []
+
+
 def test_every_flag_is_documented():
     page = (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
     assert [flag for flag in FLAGS if f"`{flag}`" not in page] == []
