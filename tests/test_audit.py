@@ -17,6 +17,11 @@ def test_the_bank_is_sound(name):
     assert audit(name, VARIANTS) == []
 
 
+def test_no_coefficient_is_taken_as_printed_to_three_places():
+    """With -0.048 for -0.0479, the F of this variant would be 2% off."""
+    assert audit("instrumental-variables", 1, first_seed=117) == []
+
+
 def sample(rng):
     """The sample is {{ x }}."""
     return {"x": rng.uniform(10, 99, 5).round(1)}

@@ -88,11 +88,10 @@ def _declare(block: Block, fitting: Formula) -> None:
     fit.word_working("The model is fitted to {{ n }} rows:\n\n{{ table(summary) }}")
     coefficients = block.step("coefficients", lambda fit: fit.params, printed=4)
     block.step("standard_errors", lambda fit: fit.bse, valid=(0, None), printed=3)
-    block.step(
-        "summary",
-        lambda coefficients, standard_errors: coefficients.to_frame("coef").assign(se=standard_errors),
-        printed=3,
+    summary = block.step(
+        "summary", lambda coefficients, standard_errors: coefficients.to_frame("coef").assign(se=standard_errors)
     )
+    summary.if_asked["printed"] = 3  # Otherwise each column comes as it is printed, and coefficients have four places.
     t_values = block.step("t_values", lambda coefficients, standard_errors: coefficients / standard_errors, printed=3)
     t_values.route(lambda summary: summary["coef"] / summary["se"])
     n = block.step("n", lambda fit: int(fit.nobs), exact=True)
