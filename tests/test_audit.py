@@ -22,6 +22,10 @@ def test_no_coefficient_is_taken_as_printed_to_three_places():
     assert audit("instrumental-variables", 1, first_seed=117) == []
 
 
+def test_of_two_slips_within_rounding_the_one_that_fits_to_the_digit_is_named():
+    assert audit("linearise", 1, first_seed=129) == []
+
+
 def sample(rng):
     """The sample is {{ x }}."""
     return {"x": rng.uniform(10, 99, 5).round(1)}

@@ -201,7 +201,11 @@ class _Answer:
         if len({slip.slip for slip in slips}) > 1 and self.kind.is_wide(self.form, self._true[0].band):
             return None  # A choice among them would be a guess.
         here, own = self.step.slips, self.variant.exercise.own_slips
-        return max(slips, key=lambda slip: (slip.fit.closeness, slip.slip in here, slip.slip in own), default=None)
+        return max(
+            slips,
+            key=lambda slip: (slip.fit.closeness, slip.fit.evidence, slip.slip in here, slip.slip in own),
+            default=None,
+        )
 
     def _partly_right(self, partial: list[Candidate]) -> Explanation:
         """Entries that are right, or have too few digits, earn whatever explains the rest."""

@@ -16,12 +16,13 @@ _HUGE_PAGE, _MADV_COLLAPSE = 2 << 20, 25
 
 def prepare_to_share(usual_work: Callable[[], None]) -> list[object]:
     """Returns padding, which the caller must keep."""
+    gc.unfreeze()  # Frozen objects are not listed.
     padding = _padding()
     padding.append(_gather_code_of(usual_work))
     usual_work()  # The copies have yet to be specialised.
     gc.collect()
     padding += _padding()
-    gc.freeze()  # Or the child's first collection would touch every object.
+    gc.freeze()
     _use_huge_pages()
     return padding
 

@@ -5,6 +5,8 @@ It takes one-byte commands on standard input, and cleans up when that closes, ho
 """
 
 import ctypes
+import gc
+import itertools
 import json
 import os
 import select
@@ -25,6 +27,7 @@ from grader.run.child.shell import make_shell
 from grader.run.child.workspace import RUN, Workspace
 
 _PR_SET_PDEATHSIG = 1
+_FORKS_BEFORE_TUNING = 25  # Fewer notebooks would not repay it. It changes their speed, and nothing else.
 
 
 class Server:
@@ -62,11 +65,14 @@ class Server:
             self.confine()
 
         rehearse(in_full=True)
-        _padding = memory_sharing.prepare_to_share(rehearse)
+        gc.freeze()  # Or a child's first collection would touch every object.
+        forks = itertools.count()
         with suppress(BrokenPipeError):
             while command := os.read(self.commands, 1):
                 if command != RUN:
                     continue
+                if next(forks) == _FORKS_BEFORE_TUNING:
+                    _padding = memory_sharing.prepare_to_share(rehearse)
                 child = os.fork()
                 if child == 0:
                     signal.set_wakeup_fd(-1)
