@@ -8,6 +8,7 @@ from scipy.special import betaincinv
 
 from exercises._claims import Claim
 from exercises._samples import Words, evenly, some_of
+from solutions.arrays import Vector
 
 STORIES: list[Words] = [
     {"what": "the time that a worker needs to travel to work", "units": "minutes", "typical": 32, "places": 0},
@@ -86,3 +87,11 @@ def boxes_and_histograms(story: Words) -> Any:
         each.spines[["top", "right", "left"]].set_visible(False)
     axes["boxes"].set(ylim=(4.6, 0.4), yticks=[1, 2, 3, 4], ylabel="Box plot")
     return figure
+
+
+def by_every_convention(x: Vector) -> list[Vector]:
+    """The medians of the two halves, without and with a middle value; then the rules of software and other books."""
+    ordered, halves = np.sort(x), (len(x) // 2, (len(x) + 1) // 2)
+    methods: list[Any] = ["linear", "weibull", "hazen", "averaged_inverted_cdf", "inverted_cdf"]
+    medians = [np.median([ordered[:half], ordered[-half:]], axis=1) for half in halves]
+    return medians + [np.quantile(x, [0.25, 0.75], method=method) for method in methods]

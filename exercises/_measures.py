@@ -1,6 +1,9 @@
 """Stories about measurements and counts that vary by chance."""
 
-from exercises._samples import Words
+import numpy as np
+from numpy.random import Generator
+
+from exercises._samples import Givens, Words, one_of
 
 NORMAL: list[Words] = [
     {"what": "the time that a bus needs for its route", "units": "minutes", "mean": (42, 68), "sd": (6, 11)},
@@ -34,3 +37,21 @@ CLAIMED: list[Words] = [
     {"claim": "A seed company says that the mean harvest from one of its tomato plants is", "units": "kg",
      "cases": "plants", "one": "plant", "mean": (4, 8), "places": 2},
 ]  # fmt: skip
+
+
+BOUNDS = ["at most", "less than", "at least", "more than"]
+
+
+def normal_and_binomial(rng: Generator) -> Givens:
+    story = one_of(rng, NORMAL)
+    mean, sd = (int(rng.integers(*story[name])) for name in ("mean", "sd"))
+    value, low, high = (
+        round(mean + sd * rng.uniform(*span), 1)
+        for span in (one_of(rng, [(-1.6, -0.3), (0.3, 1.6)]), (-1.8, -0.3), (0.4, 2))
+    )
+    n, p = int(rng.integers(8, 21)), one_of(rng, [20, 25, 30, 35, 40, 45, 55, 60, 65, 70, 75, 80]) / 100
+    sides = {name: one_of(rng, ["below", "above"]) for name in ("side", "cut_side")}
+    words = story | one_of(rng, BINOMIAL) | sides | {"bound": one_of(rng, BOUNDS)}
+    normal = {"mean": mean, "variance": sd**2, "value": value, "low": low, "high": high}
+    k = int(np.clip(round(n * p) + rng.integers(-1, 2), 2, n - 2))
+    return {"story": words, **normal, "share": rng.integers(4, 31) / 100, "n": n, "p": p, "k": k}

@@ -1,6 +1,7 @@
 """Statements about the specification of a regression."""
 
 from exercises._claims import Claim
+from grader import Option
 
 OMISSION = [
     Claim("unrelated", "Leaving out a cause of the outcome that is ___ with the regressors biases the slopes.",
@@ -107,3 +108,16 @@ INFLUENCE = [
     Claim("mean", "With an intercept, the residuals have a mean of zero ___.", "whether or not the model is right",
           "only if the model is right", "Least squares makes it so. Look at their pattern instead."),
 ]  # fmt: skip
+
+
+PRODUCT_READINGS = [
+    Option("x", "The slope of $x$ where $d = 0$.", "How the prediction changes per unit of $x$, for $d = 0$."),
+    Option("d", "The groups' gap where $x = 0$.", "How the prediction changes from $d = 0$ to $d = 1$, at $x = 0$."),
+    Option("product", "The gap between the two slopes.", "How the slope of $x$ changes from $d = 0$ to $d = 1$."),
+    Option("sum", "The slope of $x$ where $d = 1$.", "How the prediction changes per unit of $x$, for $d = 1$."),
+]
+PRODUCT_NUMBERS = {
+    **{name: f"the coefficient of ${name}$" for name in ("x", "d")},
+    "product": r"the coefficient of $x \times d$",
+    "sum": r"the sum of the coefficients of $x$ and $x \times d$",
+}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from exercises._samples import Givens, Words, one_of
+from exercises._samples import Givens, Words, one_of, some_of
 from grader import ols
 
 MOST_GROUPS = 12
@@ -51,3 +51,24 @@ def singled_out(rng: Generator, story: Words) -> Words:
     """For the story: one regressor as the `focus`, and the `others`."""
     focus = one_of(rng, story["x"])
     return {"focus": focus, "others": [name for name in story["x"] if name != focus]}
+
+
+def jointly_tested(rng: Generator, data: Any, story: Words) -> list[str]:
+    """The regressors of a joint hypothesis. In simulated data the first gets gaps, which change the sample."""
+    tested = some_of(rng, story["x"], one_of(rng, [2, 2, 3]) if len(story["x"]) > 3 else 2)
+    if not story["real"]:
+        if rng.random() < 0.4:  # So that the hypothesis is true about as often as not.
+            tested = [name for name in story["x"] if not story["truth"][name]]
+        data.loc[rng.choice(len(data), round(len(data) * rng.uniform(0.04, 0.1)), False), tested[0]] = np.nan
+    return tested
+
+
+def covariance_dropped(full_fit: Any, pair: list[str], story: Words) -> Any:
+    """You left out the covariance of the two estimates. They come from one sample, so they are not independent."""
+    weights = np.array([1, -story["times"]])
+    return (weights @ full_fit.params[list(pair)]) ** 2 / (weights**2 @ full_fit.bse[list(pair)] ** 2)
+
+
+def different_samples(ssr_restricted: float, shorter: str, data: Any) -> Any:
+    """Your restricted model uses rows that the unrestricted one cannot. Fit both to the same rows."""
+    return ols(shorter, data).ssr if data.isna().any(axis=None) else ssr_restricted

@@ -7,7 +7,7 @@ from exercises._claims import dealt, judged
 from exercises._model_claims import JOINT_TESTS
 from exercises._model_studies import INPUTS
 from exercises._samples import Givens, Words, one_of, some_of
-from exercises._specifying import estimable
+from exercises._specifying import covariance_dropped, different_samples, estimable, jointly_tested
 from exercises._studies import STATES
 from grader import (
     Columns,
@@ -22,7 +22,6 @@ from grader import (
     Size,
     TrueFalse,
     formula,
-    ols,
     term,
 )
 
@@ -39,12 +38,8 @@ def study(rng: Generator, n: Size = None, csv: Columns | None = None, y: Names =
 
     def sample() -> Givens:
         givens = DATA.draw(rng, n, csv, y=y, x=x)
-        data, story = givens["data"], givens["story"]
-        tested = some_of(rng, story["x"], one_of(rng, [2, 2, 3]) if len(story["x"]) > 3 else 2)
-        if not story["real"]:
-            if rng.random() < 0.4:  # So that the hypothesis is true about as often as not.
-                tested = [name for name in story["x"] if not story["truth"][name]]
-            data.loc[rng.choice(len(data), round(len(data) * rng.uniform(0.04, 0.1)), False), tested[0]] = np.nan
+        story = givens["story"]
+        tested = jointly_tested(rng, givens["data"], story)
         story |= {"tested": tested, "kept": [name for name in story["x"] if name not in tested]}
         story |= {"equation": formula(story["y"], story["x"]), "level": one_of(rng, [0.01, 0.05, 0.1])}
         story |= {"pair": some_of(rng, story["x"], 2), "times": one_of(rng, [1, 1, 2, 3]), **dealt(rng, JOINT_TESTS)}
@@ -141,19 +136,8 @@ def claims(story: Words) -> dict[Option, bool]:
     return judged(story, JOINT_TESTS)
 
 
-@ssr_restricted.slip
-def different_samples(ssr_restricted: float, shorter: str, data: Any) -> Any:
-    """Your restricted model uses rows that the unrestricted one cannot. Fit both to the same rows."""
-    return ols(shorter, data).ssr if data.isna().any(axis=None) else ssr_restricted
-
-
-@f_linear.slip
-def covariance_dropped(full_fit: Any, pair: list[str], story: Words) -> Any:
-    """You left out the covariance of the two estimates. They come from one sample, so they are not independent."""
-    weights = np.array([1, -story["times"]])
-    return (weights @ full_fit.params[list(pair)]) ** 2 / (weights**2 @ full_fit.bse[list(pair)] ** 2)
-
-
+ssr_restricted.slip(different_samples)
+f_linear.slip(covariance_dropped)
 COUNT = "For the denominator, take the rows that are used, less every coefficient of the unrestricted model."
 degrees.slip("wrong_degrees", lambda degrees: [degrees[0], degrees[1] + 1], COUNT)
 degrees.slip("wrong_degrees", lambda degrees: [degrees[0], degrees[1] + degrees[0]])

@@ -4,25 +4,13 @@ import numpy as np
 from numpy.random import Generator
 
 from exercises._claims import dealt, judged
-from exercises._model_claims import INTERACTIONS
+from exercises._model_claims import INTERACTIONS, PRODUCT_NUMBERS, PRODUCT_READINGS
 from exercises._model_studies import TWO_LINES
 from exercises._samples import Givens, Words, one_of, only
 from exercises._specifying import estimable, shuffled_groups, usual_value
 from grader import Columns, Data, Decision, Exercise, Model, Names, Option, Pick, PValue, Size, TrueFalse, formula, term
 
 DATA = Data(*TWO_LINES, x=(1, 6), categories=["group"], least=20)
-
-READINGS = [
-    Option("x", "The slope of $x$ where $d = 0$.", "How the prediction changes per unit of $x$, for $d = 0$."),
-    Option("d", "The groups' gap where $x = 0$.", "How the prediction changes from $d = 0$ to $d = 1$, at $x = 0$."),
-    Option("product", "The gap between the two slopes.", "How the slope of $x$ changes from $d = 0$ to $d = 1$."),
-    Option("sum", "The slope of $x$ where $d = 1$.", "How the prediction changes per unit of $x$, for $d = 1$."),
-]
-NUMBERS = {
-    **{name: f"the coefficient of ${name}$" for name in ("x", "d")},
-    "product": r"the coefficient of $x \times d$",
-    "sum": r"the sum of the coefficients of $x$ and $x \times d$",
-}
 
 
 def study(
@@ -44,7 +32,8 @@ def study(
         data[dummy] = (data[story["group"]] == level).astype(int)
         product = f"{term(story['x'][0])}:{dummy}"
         story |= {"level": level, "dummy": dummy, "product": product, "at": usual_value(rng, data[story["x"][0]])}
-        story |= {"equation": formula(story["y"], story["x"], dummy, product), "number": one_of(rng, list(NUMBERS))}
+        story["equation"] = formula(story["y"], story["x"], dummy, product)
+        story["number"] = one_of(rng, list(PRODUCT_NUMBERS))
         return givens | {"story": story | dealt(rng, INTERACTIONS)}
 
     return estimable(sample)
@@ -58,7 +47,7 @@ exercise = Exercise(
     classic=lambda: study(np.random.default_rng(0)),
     show_code=True,
 )
-exercise.step("number", lambda story: NUMBERS[story["number"]])
+exercise.step("number", lambda story: PRODUCT_NUMBERS[story["number"]])
 model = exercise.use(Model, "model", formula=lambda story: story["equation"], worked=False)
 
 
@@ -128,7 +117,7 @@ def reading(story: Words) -> dict[Option, bool]:
     ---
     The terms $b_1 x + b_2 d + b_3 x d$ are $b_1 x$ where $d = 0$, and $b_2 + (b_1 + b_3) x$ where $d = 1$.
     """
-    return only(story["number"], READINGS)
+    return only(story["number"], PRODUCT_READINGS)
 
 
 @exercise.ask(TrueFalse())

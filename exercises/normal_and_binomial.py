@@ -4,13 +4,11 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import ndtr
 
-from exercises._measures import BINOMIAL, NORMAL
+from exercises._measures import normal_and_binomial
 from exercises._normal import Area, Quantile, for_table, in_table
-from exercises._samples import Givens, Words, one_of
+from exercises._samples import Givens, Words
 from grader import BinomialTable, Exercise, NormalTable
 from solutions.arrays import Vector
-
-BOUNDS = ["at most", "less than", "at least", "more than"]
 
 
 def two_distributions(rng: Generator) -> Givens:
@@ -23,18 +21,7 @@ def two_distributions(rng: Generator) -> Givens:
     In a separate problem, {{ n }} {{ story.trials }}. Each one {{ story.each }} with probability {{ p }},
     independently of the others. Let $Y$ be the number that {{ story.count }}.
     """
-    story = one_of(rng, NORMAL)
-    mean, sd = (int(rng.integers(*story[name])) for name in ("mean", "sd"))
-    value, low, high = (
-        round(mean + sd * rng.uniform(*span), 1)
-        for span in (one_of(rng, [(-1.6, -0.3), (0.3, 1.6)]), (-1.8, -0.3), (0.4, 2))
-    )
-    n, p = int(rng.integers(8, 21)), one_of(rng, [20, 25, 30, 35, 40, 45, 55, 60, 65, 70, 75, 80]) / 100
-    sides = {name: one_of(rng, ["below", "above"]) for name in ("side", "cut_side")}
-    words = story | one_of(rng, BINOMIAL) | sides | {"bound": one_of(rng, BOUNDS)}
-    normal = {"mean": mean, "variance": sd**2, "value": value, "low": low, "high": high}
-    k = int(np.clip(round(n * p) + rng.integers(-1, 2), 2, n - 2))
-    return {"story": words, **normal, "share": rng.integers(4, 31) / 100, "n": n, "p": p, "k": k}
+    return normal_and_binomial(rng)
 
 
 chances = Exercise(

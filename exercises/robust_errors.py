@@ -1,12 +1,12 @@
 from typing import Any
 
-import numpy as np
 from numpy.random import Generator
 
 from exercises._assumptions import ROBUST
 from exercises._claims import dealt, judged
 from exercises._errors import AGAINST_ZERO, HC0, NOT_ROBUST, OTHER_HC, null_near
 from exercises._samples import Givens, Words, one_of
+from exercises._spread_tests import explaining, original_form, whites_test, with_products
 from exercises._spreads import SPREADS
 from grader import (
     Columns,
@@ -93,12 +93,6 @@ t.slip("tested_against_zero", lambda slope, robust_se, focus: slope / robust_se[
 t.slip("not_robust", lambda slope, usual_se, focus, story: (slope - story["null"]) / usual_se[focus], once=True)
 
 
-def explaining(outcome: Any, regressors: Any) -> Any:
-    import statsmodels.api as sm
-
-    return sm.OLS(outcome, regressors).fit()
-
-
 exercise.step("auxiliary", lambda usual_fit: explaining(usual_fit.resid**2, usual_fit.model.exog))
 exercise.step("explained", lambda auxiliary: auxiliary.rsquared, printed=3)
 exercise.require(lambda explained, story: story["real"] or explained > 0.001)  # A summary would print 0.000.
@@ -117,27 +111,9 @@ def bp(explained: float, data: Any) -> Any:
 
 bp.slip("f_form", lambda auxiliary: auxiliary.fvalue, "This is the $F$ form of the test. Give $n R^2$.", once=True)
 bp.slip("main_r_squared", lambda usual_fit: usual_fit.nobs * usual_fit.rsquared, "This $R^2$ is the main model's.")
-
-
-def with_products(fit: Any) -> Any:
-    """White's regression of the squared residuals."""
-    first, second = np.triu_indices(fit.model.exog.shape[1])
-    return explaining(fit.resid**2, fit.model.exog[:, first] * fit.model.exog[:, second])
-
-
-@bp.slip
-def whites_test(usual_fit: Any) -> Any:
-    """This is White's test, which adds the regressors' squares and products. Use the regressors alone."""
-    return usual_fit.nobs * with_products(usual_fit).rsquared
-
-
+bp.slip(whites_test)
 regressors.slip("whites_test", lambda usual_fit: with_products(usual_fit).df_model)
-
-
-@bp.slip
-def original_form(auxiliary: Any) -> Any:
-    """This is the original form of the test, which assumes normal errors. Give $n R^2$."""
-    return auxiliary.ess / (2 * np.mean(auxiliary.model.endog) ** 2)
+bp.slip(original_form)
 
 
 @exercise.ask(PValue())

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from exercises._claims import dealt, judged
-from exercises._describing import CLAIMS, SHAPES, STORIES, boxes_and_histograms, four_samples
+from exercises._describing import CLAIMS, SHAPES, STORIES, boxes_and_histograms, by_every_convention, four_samples
 from exercises._samples import Givens, Words, check_size, measured, noise, one_of
 from grader import Exercise, Match, Moments, Option, TrueFalse
 from solutions.arrays import Vector
@@ -21,14 +21,6 @@ def skewed_sample(rng: Generator, n: int = 12) -> Givens:
     words = story | dealt(rng, CLAIMS) | {"samples": four_samples(rng)}
     outlier = round(x.max() * rng.uniform(3, 5))
     return {"story": words, "data": {"x": x}, "value": one_of(rng, list(x)), "outlier": outlier}
-
-
-def by_every_convention(x: Vector) -> list[Vector]:
-    """The medians of the two halves, without and with a middle value; then the rules of software and other books."""
-    ordered, halves = np.sort(x), (len(x) // 2, (len(x) + 1) // 2)
-    methods: list[Any] = ["linear", "weibull", "hazen", "averaged_inverted_cdf", "inverted_cdf"]
-    medians = [np.median([ordered[:half], ordered[-half:]], axis=1) for half in halves]
-    return medians + [np.quantile(x, [0.25, 0.75], method=method) for method in methods]
 
 
 summary = Exercise(
