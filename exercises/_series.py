@@ -9,6 +9,8 @@ from exercises._errors import persistent
 from exercises._samples import Words, noise
 from grader import Dataset, Simulation, Some
 
+NO_HUNDRED = "You did not multiply the logarithms by 100, so your growth rates are not percentages."
+
 
 def _unrelated(intro: str, labels: dict[str, str], starts: list[float]) -> Simulation:
     def simulate(rng: Generator, n: int) -> tuple[Any, Any]:
@@ -54,10 +56,3 @@ def check_series(data: Any, story: Words) -> None:
         raise ValueError(f"the csv file needs one row for each {story['period']!r}, sorted from the oldest")
     if periods.dtype.kind == "i" and periods.between(0, 2999).all() and periods.diff().nunique() > 1:
         raise ValueError(f"column {story['period']!r} skips a period: fill the gap, or cut the file there")
-
-
-def r_squared_from_moments(series: Any, places: int) -> Any:
-    """From the logarithms' variances and covariance, each written down to the usual places or three figures."""
-    moments = (series[["log_y", "log_x"]] / 100).cov().to_numpy().ravel()
-    var_y, cov, _, var_x = (round(each, places) if abs(each) >= 0.01 else float(f"{each:.3g}") for each in moments)
-    return cov**2 / (var_y * var_x)

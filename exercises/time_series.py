@@ -6,7 +6,7 @@ from numpy.random import Generator
 from exercises._assumptions import SERIES
 from exercises._claims import dealt, judged
 from exercises._samples import Givens, Words
-from exercises._series import SOURCES, check_series, r_squared_from_moments
+from exercises._series import NO_HUNDRED, SOURCES, check_series
 from grader import Columns, Data, Exercise, Model, Names, Option, Size, TrueFalse, ols
 
 DATA = Data(*SOURCES, n=80, least=20, categories=["period"], consecutive=True, formulas=False)
@@ -42,7 +42,6 @@ def simple_growth(series: Any) -> Any:
     return series.assign(**{name: 100 * np.expm1(series[name] / 100) for name in ("g", "g_lag", "g_x")})
 
 
-NO_HUNDRED = "You did not multiply the logarithms by 100, so your growth rates are not percentages."
 series.slip("hundred_left_out", lambda series: (series / 100).assign(t=series["t"]), NO_HUNDRED, once=True)
 exercise.use(Model, "line", formula="log_y ~ t", data=series, worked=False)
 ar = exercise.use(Model, "ar", formula="g ~ g_lag", data=series, worked=False)
@@ -105,13 +104,15 @@ def forecast(ar1: Any, series: Any, story: Words) -> Any:
 
 
 forecast.slip("one_step", lambda ar1, series: ar1[0] + ar1[1] * series["g"].iloc[-1], "This looks one period ahead.")
+exercise.step("spreads", lambda series: series[["log_y", "log_x"]].std() / 100)
+exercise.step("r", lambda series, spreads: series["log_y"].cov(series["log_x"]) / 100**2 / spreads.prod())
 exercise.ask(
     levels.r_squared,
     r"The $R^2$ of a regression of $\ln y_t$ on $\ln x_t$.",
     """For the growth rates, $R^2$ is {{ hac_r_squared }}. Series that trend or wander can have a high $R^2$ without
     any link. That is a *spurious regression*.{% if not story.real %} These two have no true link.{% endif %}""",
     name="r_squared_levels",
-).shortcut("from_moments", r_squared_from_moments)
+).route(lambda r: r**2)
 
 
 @exercise.ask(printed=4)

@@ -26,6 +26,11 @@ def test_of_two_slips_within_rounding_the_one_that_fits_to_the_digit_is_named():
     assert audit("linearise", 1, first_seed=129) == []
 
 
+@pytest.mark.parametrize("seed", [46, 101])
+def test_an_r_squared_from_printed_moments_is_not_taken_for_the_adjusted_one(seed):
+    assert audit("time-series", 1, first_seed=seed) == []
+
+
 def sample(rng):
     """The sample is {{ x }}."""
     return {"x": rng.uniform(10, 99, 5).round(1)}

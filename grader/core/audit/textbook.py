@@ -19,6 +19,7 @@ ROUTES = ("a table of deviations", "the short formula for sums", "z-scores", "th
 MOST_COLUMNS = 10
 # Nobody works through more rows than this in place of a library's fit, but its variances and covariance are at hand.
 MOST_FITTED_ROWS = 50
+PANDAS_PLACES = 6  # To which it prints those.
 
 
 @np.errstate(all="ignore")
@@ -39,8 +40,10 @@ def by_hand(variant: Variant, exact: dict[str, Any]) -> dict[str, dict[str, floa
         }
         for route in ROUTES if names else ():
             worked = _statistics(keep(x), keep(y), route, keep)
-            skipped = set() if route == "the covariance" else long
-            found[route] |= {step: worked[name] for step, name in names.items() if step not in skipped}
+            found[route] |= {step: worked[name] for step, name in names.items() if step not in long}
+        if copied := {step: name for step, name in names.items() if step in long}:
+            worked = _statistics(x, y, "the covariance", keep, PANDAS_PLACES)
+            found["the covariance"] |= {step: worked[name] for step, name in copied.items()}
         unknown = {step: value for step, value in unknown.items() if step not in names}
     return found
 
@@ -62,8 +65,8 @@ def _complete(values: Any) -> Iterator[Any]:
                 yield column
 
 
-def _statistics(x: Any, y: Any, route: str, keep: Any) -> dict[str, float]:
-    """`keep` is applied to every value that is written down."""
+def _statistics(x: Any, y: Any, route: str, keep: Any, printed: int | None = None) -> dict[str, float]:
+    """`keep` is applied to every value that is written down. With `printed` places, software gives the moments."""
     n, x_bar, y_bar = len(x), keep(x.mean()), keep(y.mean())
     dx, dy = keep(x - x_bar), keep(y - y_bar)
     if route == "the short formula for sums":
@@ -72,6 +75,8 @@ def _statistics(x: Any, y: Any, route: str, keep: Any) -> dict[str, float]:
     else:
         sxx, syy, sxy = (keep(keep(products).sum()) for products in (dx**2, dy**2, dx * dy))
     var_x, var_y, cov = (keep(total / (n - 1)) for total in (sxx, syy, sxy))
+    if printed:
+        (var_x, cov), (_, var_y) = np.cov(x, y).round(printed)
     sd_x, sd_y = keep(np.sqrt(var_x)), keep(np.sqrt(var_y))
     if route == "z-scores":
         r = keep(keep(keep(dx / sd_x) * keep(dy / sd_y)).sum() / (n - 1))
