@@ -128,3 +128,12 @@ rehearsal.rehearse(in_full=True)
 assert not plt.get_fignums() and dict(plt.rcParams) == settings
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_notebook_finds_the_same_before_and_after_its_host_is_tuned():
+    code = """import random, sys, matplotlib.pyplot as plt
+found = [hash(" ".join(sorted(sys.modules))) % 10**9, random.random(), np.random.rand(), plt.figure().number]"""
+    with LocalRunner(Setup()) as runner:
+        runs = [runner.run(Job({1: code}, ["found"])) for _ in range(30)]
+    assert len(runs[0].answers["found"]) == 4
+    assert runs[-1] == runs[0]

@@ -37,8 +37,11 @@ class ForkingHost:
 
     def __init__(self, setup: Setup, libraries: tuple[str, ...]) -> None:
         self.process = WarmProcess(setup, libraries, forks=True, caches={})
+        self.is_warm = False
 
     def ready(self) -> WarmProcess:
+        # Libraries look for settings as they are imported, so no student's files may be there yet.
+        self.is_warm = self.is_warm or bool(self.process.reply())
         return self.process
 
     def start(self) -> int:

@@ -46,8 +46,6 @@ class Server:
             from grader.run.confine.linux_sandbox import Sandbox
 
             self.confine = Sandbox(self.workspace.scratch, **settings["sandbox"]).enter
-        sys.dont_write_bytecode = True
-        sys.path.insert(0, "")
         for name in [name for name in sys.modules if name.partition(".")[0] == "grader"]:
             del sys.modules[name]  # The name is free for a file of the notebook's own.
 
@@ -68,6 +66,7 @@ class Server:
         gc.freeze()  # Or a child's first collection would touch every object.
         forks = itertools.count()
         with suppress(BrokenPipeError):
+            os.write(self.replies, b"%d\n" % parent)
             while command := os.read(self.commands, 1):
                 if command != RUN:
                     continue
@@ -135,6 +134,8 @@ class Server:
             null = os.open(os.devnull, os.O_WRONLY)
             os.dup2(null, 1)
             os.dup2(null, 2)
+            sys.dont_write_bytecode = True
+            sys.path.insert(0, "")  # Only now, so that nothing of a student's is imported outside the sandbox.
             libraries.make_repeatable()
             NotebookRun(self.shell, job, events, workspace).run()
         except BaseException:
