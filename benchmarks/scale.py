@@ -93,10 +93,11 @@ def _table(sizes: list[int], real_data: bool) -> None:
                 columns[-1][command] = timing
                 click.echo(f"{size} {command} {timing}", err=True)
     heading = "Real data" if real_data else "Core sheet"
-    click.echo(f"| {heading} | {' | '.join(f'{size:,}' for size in sizes)} |\n|---|{'--:|' * len(sizes)}")
+    headings = [*(f"{size:,}" for size in sizes), f"Peak MB at {sizes[-1]:,}"]
+    click.echo(f"| {heading} | {' | '.join(headings)} |\n|---|{'--:|' * len(headings)}")
     for command in columns[0]:
-        cells = (f"{column[command].seconds:.1f} ({column[command].peak_mb:.0f})" for column in columns)
-        click.echo(f"| {command} | {' | '.join(cells)} |")
+        cells = (f"{column[command].seconds:.1f}" for column in columns)
+        click.echo(f"| {command} | {' | '.join(cells)} | {columns[-1][command].peak_mb:.0f} |")
 
 
 @click.command(help=__doc__)

@@ -38,6 +38,8 @@ def execute(cells):
     names = {}
     for cell in cells:
         exec(cell, names)
+        if "plt" in names:
+            names["plt"].close("all")
 notebooks = json.load(open(sys.argv[1]))
 execute(notebooks[0])
 gc.freeze()
