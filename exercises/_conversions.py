@@ -20,7 +20,8 @@ class Conversion(NamedTuple):
     def givens(self, data: object) -> Givens:
         old = self.relation
         story = {"intro": old.intro, "x": old.x.name, "y": old.y.name}
-        units = {"x_old": old.x[1:3], "x_new": self.x[:2], "y_old": old.y[1:3], "y_new": self.y[:2]}
+        scales: dict[str, Variable | Metric] = {"x_old": old.x, "x_new": self.x, "y_old": old.y, "y_new": self.y}
+        units = {name: (scale.unit, scale.units) for name, scale in scales.items()}
         return {"story": story | units, "data": data, "x_factor": self.x.factor, "y_factor": self.y.factor}
 
 

@@ -28,7 +28,7 @@ def variance(mean_square: float, mean: float) -> float:
 Variable.step("sd", lambda variance: np.sqrt(variance))
 variance.route(lambda outcomes, marginal, mean: (outcomes - mean) ** 2 @ marginal)
 mean.slip("probabilities_ignored", lambda outcomes: outcomes.mean(), "Weight each value by its probability.")
-for divisor_less in (0, 1):
-    variance.slip("probabilities_ignored", (lambda ddof: lambda outcomes: outcomes.var(ddof=ddof))(divisor_less))
+variance.slip("probabilities_ignored", lambda outcomes: outcomes.var())
+variance.slip("probabilities_ignored", lambda outcomes: outcomes.var(ddof=1))
 variance.slip("means_not_subtracted", lambda mean_square: mean_square, "You left out the term with the means.")
 variance.slip("mean_not_squared", lambda mean_square, mean: mean_square - mean, "Subtract the square of the mean.")

@@ -1,11 +1,9 @@
 """What exercises share that ask for a standard error, and test a coefficient with it."""
 
-from typing import Any
-
 import numpy as np
 from numpy.random import Generator
 
-from exercises._samples import one_of
+from exercises._samples import one_of, to_figures
 
 HC0 = "This is HC0, which lacks the correction for degrees of freedom. The question asks for HC1."
 NOT_ROBUST = 'This is the usual standard error. Ask for a robust one with `cov_type="HC1"`.'
@@ -17,12 +15,4 @@ def null_near(rng: Generator, estimate: float, se: float) -> float:
     """A round value that a test may or may not reject. It is never zero, which `summary()` tests already."""
     step = 10.0 ** np.floor(np.log10(abs(se)))
     steps = round((estimate + one_of(rng, [-1, 1]) * rng.uniform(1.1, 3) * se) / step)
-    return float(f"{(steps or -np.sign(estimate)) * step:.10g}")
-
-
-def persistent(shocks: Any, share: float) -> Any:
-    """AR(1) series along the last axis, in which `share` of each value lasts. They vary as much as the shocks do."""
-    series = np.array(shocks, dtype=float)
-    for t in range(1, series.shape[-1]):
-        series[..., t] = share * series[..., t - 1] + np.sqrt(1 - share**2) * series[..., t]
-    return series
+    return to_figures((steps or -np.sign(estimate)) * step, 10)  # Or 3 × 0.1 would print as 0.30000000000000004.

@@ -6,19 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from exercises._samples import Givens, Span, measured, noise
+from exercises._samples import Givens, Span, levels_of, measured, noise
 from grader import Dataset, Simulation
 
 Outcome = Callable[[Generator, Any], Any]  # From each row's group number to its outcome.
-MOST_GROUPS = 12
 MOST_TRIES = 30
-
-
-def levels_of(column: Any) -> list[Any]:
-    levels = sorted(set(column.dropna().tolist()))
-    if len(levels) > MOST_GROUPS:
-        raise ValueError(f"column {column.name!r} has over {MOST_GROUPS} different values: use one of categories")
-    return levels
 
 
 def with_two_groups(

@@ -1,4 +1,4 @@
-"""Panels in which units, and periods, differ in ways that are related to the regressors."""
+"""For `panel-regression`: panels whose units and periods are related to the regressors, and the models of them."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from exercises._errors import persistent
-from exercises._samples import Words, measured, noise
+from exercises._samples import Words, measured, noise, persistent
 from grader import Simulation, Some, formula, ols, term
 
 YEARS = 8
@@ -99,7 +98,10 @@ WITH_NUMBERS = [
 
 
 def _corrected_otherwise(counted: Callable[[int, int, int], int], by_groups: bool) -> Callable[..., Any]:
-    """`counted(slopes, units, periods)` is the number of coefficients that another program corrects for."""
+    """`counted(slopes, units, periods)` is the number of coefficients that another program corrects for.
+
+    `by_groups` says whether it also corrects for the number of clusters, as statsmodels does.
+    """
 
     def route(two_way_fit: Any, focus: str, data: Any, story: Words) -> Any:
         n, (units, periods) = len(data), data[[story["unit"], story["period"]]].nunique()
@@ -111,8 +113,10 @@ def _corrected_otherwise(counted: Callable[[int, int, int], int], by_groups: boo
 
 # The clustered standard error as they give it.
 OTHER_PROGRAMS = [
-    _corrected_otherwise(lambda k, units, periods: k + units + periods - 1, False),  # PanelOLS with both effects.
-    _corrected_otherwise(lambda k, units, periods: k + periods, False),  # PanelOLS with dummies for the periods.
-    _corrected_otherwise(lambda k, units, periods: k + periods, True),  # statsmodels on columns less the units' means.
-    _corrected_otherwise(lambda k, units, periods: k, True),  # The same, less the periods' means too.
+    # PanelOLS with both effects, and with dummies for the periods.
+    _corrected_otherwise(lambda k, units, periods: k + units + periods - 1, by_groups=False),
+    _corrected_otherwise(lambda k, units, periods: k + periods, by_groups=False),
+    # statsmodels on columns less the units' means, and less the periods' means too.
+    _corrected_otherwise(lambda k, units, periods: k + periods, by_groups=True),
+    _corrected_otherwise(lambda k, units, periods: k, by_groups=True),
 ]

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from exercises._errors import persistent
-from exercises._samples import Words, noise
+from exercises._samples import Words, noise, persistent
 from grader import Dataset, Simulation, Some
 
 NO_HUNDRED = "You did not multiply the logarithms by 100, so your growth rates are not percentages."

@@ -1,4 +1,4 @@
-"""What draws share when they choose a student's model."""
+"""What draws share when they choose a student's model, and the longer slips of `f-test`."""
 
 import warnings
 from collections.abc import Callable
@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from exercises._samples import Givens, Words, one_of, some_of
+from exercises._samples import Givens, Words, levels_of, one_of, some_of
 from grader import ols
 
-MOST_GROUPS = 12
 MOST_TRIES = 30
 
 
@@ -31,14 +30,13 @@ def estimable(sample: Callable[[], Givens], spare_row: bool = False) -> Givens:
 
 
 def check_not_hidden(data: Any, *functions: str) -> None:
-    for name in sorted(set(functions) & set(data)):
-        raise ValueError(f"this model's formula has its own use for the name {name!r}: rename that column")
+    """In a formula, a column would take the place of a function with the same name."""
+    if hidden := sorted(set(functions) & set(data)):
+        raise ValueError(f"this model's formula has its own use for the name {hidden[0]!r}: rename that column")
 
 
 def shuffled_groups(rng: Generator, data: Any, group: str) -> list[Any]:
-    levels = sorted(set(data[group].tolist()))
-    if len(levels) > MOST_GROUPS:
-        raise ValueError(f"column {group!r} has {len(levels)} different values: group may have at most {MOST_GROUPS}")
+    levels = levels_of(data[group])
     return [levels[place] for place in rng.permutation(len(levels))]
 
 

@@ -19,7 +19,7 @@ def _holidays(rng: Generator, n: int) -> tuple[Any, Any]:
     b, c = int(rng.integers(30, 46)), int(rng.integers(120, 220))
     errors, grows = _errors(rng, income, 350)
     columns = {"spending": measured(400 + b * income + c * children + errors, 0), "income": income}
-    return columns | {"children": children}, {"income": b, "children": c, "grows_with": "income" * grows}
+    return columns | {"children": children}, {"income": b, "children": c, "grows_with": "income" if grows else ""}
 
 
 def _electricity(rng: Generator, n: int) -> tuple[Any, Any]:
@@ -27,7 +27,7 @@ def _electricity(rng: Generator, n: int) -> tuple[Any, Any]:
     b, c = int(rng.integers(12, 20)), int(rng.integers(300, 500))
     errors, grows = _errors(rng, area, 420)
     columns = {"electricity": measured(900 + b * area + c * people + errors, 0), "area": area, "people": people}
-    return columns, {"area": b, "people": c, "grows_with": "area" * grows}
+    return columns, {"area": b, "people": c, "grows_with": "area" if grows else ""}
 
 
 def _deliveries(rng: Generator, n: int) -> tuple[Any, Any]:
@@ -35,7 +35,7 @@ def _deliveries(rng: Generator, n: int) -> tuple[Any, Any]:
     b, c = round(rng.uniform(1.4, 2.2), 1), round(rng.uniform(4, 7), 1)
     errors, grows = _errors(rng, distance, 16)
     columns = {"minutes": measured(20 + b * distance + c * stops + errors, 0), "distance": distance, "stops": stops}
-    return columns, {"distance": b, "stops": c, "grows_with": "distance" * grows}
+    return columns, {"distance": b, "stops": c, "grows_with": "distance" if grows else ""}
 
 
 SPREADS: list[Dataset | Simulation] = [

@@ -6,7 +6,7 @@ from numpy.random import Generator
 from exercises._assumptions import BINARY
 from exercises._claims import dealt, judged
 from exercises._outcomes import OUTCOMES, is_separated
-from exercises._samples import Givens, Words, one_of
+from exercises._samples import Givens, Words, one_of, to_figures
 from grader import Columns, Data, Exercise, Logit, Model, Names, Option, Size, TrueFalse, formula, term
 
 DATA = Data(*OUTCOMES, n=300, x=(1, 8), least=20)
@@ -28,7 +28,7 @@ def study(rng: Generator, n: Size = None, csv: Columns | None = None, y: Names =
     else:
         raise ValueError("x predicts y perfectly in some rows, so the logit has no estimate: change x, or raise n")
     row, focus = rng.integers(len(data)), one_of(rng, story["x"])
-    rise = float(f"{data[focus].std() * rng.uniform(0.6, 1.4):.1g}")
+    rise = to_figures(data[focus].std() * rng.uniform(0.6, 1.4), 1)
     story |= {"focus": focus, "rise": max(1, round(rise)) if data[focus].dtype.kind == "i" else rise}
     story |= {"case": {name: data[name].iloc[row] for name in story["x"]}} | dealt(rng, BINARY)
     return givens

@@ -5,9 +5,9 @@ import pandas as pd
 from numpy.random import Generator
 
 from exercises._claims import dealt, judged
-from exercises._groups import CATEGORIES, levels_of
+from exercises._groups import CATEGORIES
 from exercises._inferring import TABLES
-from exercises._samples import Givens, Words
+from exercises._samples import Givens, Words, levels_of
 from grader import Columns, CriticalTable, Data, Decision, Exercise, Names, Option, PValue, Size, TrueFalse
 
 DATA = Data(*CATEGORIES, n=300, least=40, categories=("x", "y"), formulas=False)
@@ -22,7 +22,7 @@ def two_variables(
     """
     givens = DATA.draw(rng, n, csv, y=y, x=x)
     for _, column in givens["data"].items():
-        levels_of(column)
+        levels_of(column)  # Refuses a column that has too many.
     givens["story"] |= dealt(rng, TABLES)
     return givens
 

@@ -6,7 +6,7 @@ from exercises._assumptions import DIFFERENCES
 from exercises._claims import dealt, judged
 from exercises._errors import HC0, NOT_ROBUST, OTHER_HC
 from exercises._policies import POLICIES, TRENDS, as_dummies, earlier_years
-from exercises._samples import Givens, Words, one_of, only
+from exercises._samples import Givens, Words, one_of, only, to_figures
 from grader import Columns, Data, Exercise, Model, Names, Option, Pick, Size, TrueFalse, ols, term
 
 DATA = Data(*POLICIES, n=240, least=40, categories=["group"])
@@ -30,7 +30,7 @@ def study(
     data, story = givens["data"], givens["story"]
     as_dummies(data, story, treated, start)
     drift = one_of(rng, [-1, 1]) * rng.uniform(0.1, 0.3) * data[story["y"]].std()
-    story |= {"drift": float(f"{drift:.2g}")} | earlier_years(rng) | dealt(rng, DIFFERENCES)
+    story |= {"drift": to_figures(drift, 2)} | earlier_years(rng) | dealt(rng, DIFFERENCES)
     return givens
 
 

@@ -99,7 +99,8 @@ engel.ask(
 
 @engel.require
 def no_form_two_per_cent_off(log_income: Vector, log_food: Vector, elasticity: float, income_change_pct: float) -> bool:
-    """The change's other two forms must lie clear of 98% of the key, even with a slope from the short formula."""
+    """Or an answer that is 2% too low could pass as one of the change's other two right forms: by logs, or by the
+    curve. Their slope may be exact, or from the short formula."""
     x, y, n, change = log_income, log_food, len(log_food), income_change_pct / 100
     x_bar, y_bar = means = np.mean([x, y], axis=1).round(4)
     if abs([np.mean([x, y], axis=1), np.round([x, y], 4).mean(axis=1)] - means).max() > 4.4e-5:

@@ -4,8 +4,8 @@ from numpy.random import Generator
 
 from exercises._claims import dealt, judged
 from exercises._describing import MISSING
-from exercises._groups import WITH_BLANKS, levels_of, with_groups_that_vary
-from exercises._samples import Givens, Words, one_of
+from exercises._groups import WITH_BLANKS, with_groups_that_vary
+from exercises._samples import Givens, Words, levels_of, one_of
 from grader import Columns, Data, Exercise, Names, Option, Plot, Size, TrueFalse
 
 DATA = Data(*WITH_BLANKS, least=20, categories=("x",), blanks=("y",), formulas=False)

@@ -73,7 +73,7 @@ def prediction(a: float, b: float, x_new: int) -> float:
     return a + b * x_new
 
 
-def outside(story: Words, low: float, high: float) -> dict[Option, bool]:
+def outside_of(story: Words, low: float, high: float) -> dict[Option, bool]:
     verdicts = {value: not low <= value <= high for value in story["candidates"]}
     return {
         Option(str(value), f"$x = {value}$", why=f"${value}$ is {'outside' if out else 'inside'} that range."): out
@@ -88,7 +88,7 @@ def extrapolations(story: Words, x: Vector) -> dict[Option, bool]:
     The data run from $x = {{ x.min() }}$ to $x = {{ x.max() }}$. Outside that range, the formula still gives a
     number, but no observation shows that the relation is still a straight line.
     """
-    return outside(story, x.min(), x.max())
+    return outside_of(story, x.min(), x.max())
 
 
 difference.slip(
@@ -109,5 +109,5 @@ extrapolations.slip(
     "Look up the difference between interpolating and extrapolating.",
 )
 ONE_SIDE = "The data have two ends. Check each value against both."
-extrapolations.slip("one_side_only", lambda story, x: outside(story, -np.inf, x.max()), ONE_SIDE)
-extrapolations.slip("one_side_only", lambda story, x: outside(story, x.min(), np.inf))
+extrapolations.slip("one_side_only", lambda story, x: outside_of(story, -np.inf, x.max()), ONE_SIDE)
+extrapolations.slip("one_side_only", lambda story, x: outside_of(story, x.min(), np.inf))

@@ -3,7 +3,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from exercises._samples import Givens, Words, one_of, only
+from exercises._samples import Givens, Words, one_of, only, to_figures
 from exercises._studies import FLATS, HARVESTS, MARKS, STATES
 from grader import Columns, Data, Exercise, Model, Names, Option, Pick, Size, formula, ols, term
 
@@ -36,6 +36,7 @@ EFFECTS = [
     Option("same", "$R^2$ cannot change.", "$R^2$ is sure to stay exactly as it is now."),
     Option("either", "$R^2$ may rise or fall.", "It may get larger, or it may get smaller."),
 ]  # fmt: skip
+# For each effect, a change to the model that has it, and the reason.
 CHANGES = {
     "no_fall": ("add a column of random numbers as a regressor", "Least squares could give it a coefficient of zero."),
     "no_rise": ("leave one regressor out", "That forces its coefficient to be zero, which cannot improve the fit."),
@@ -55,7 +56,7 @@ def study(rng: Generator, n: Size = None, csv: Columns | None = None, y: Names =
         raise ValueError(f"{len(data)} rows are too few for {len(story['x'])} regressors")
     row, focus = rng.integers(len(data)), one_of(rng, story["x"])
     story["case"] = {name: data[name].iloc[row] for name in story["x"]}  # A real row, so that it is a likely one.
-    story |= {"focus": focus, "rise": float(f"{data[focus].std() * rng.uniform(0.5, 1.5):.2g}")}
+    story |= {"focus": focus, "rise": to_figures(data[focus].std() * rng.uniform(0.5, 1.5), 2)}
     story |= {"number": one_of(rng, list(NUMBERS)), "change": one_of(rng, list(CHANGES))}
     return givens
 
@@ -70,7 +71,9 @@ exercise = Exercise(
 )
 exercise.step("equation", lambda story: formula(story["y"], story["x"]))
 exercise.step("focus", lambda story: term(story["focus"]))
-exercise.step("texts", lambda story: [NUMBERS[story["number"]], *CHANGES[story["change"]]])
+exercise.step("number", lambda story: NUMBERS[story["number"]])
+exercise.step("change", lambda story: CHANGES[story["change"]][0])
+exercise.step("reason", lambda story: CHANGES[story["change"]][1])
 model = exercise.use(Model, formula="equation", worked=False)
 exercise.require(lambda story, difference: story["real"] or abs(difference) > 0.1)
 
@@ -116,7 +119,7 @@ def difference(coefficients: Any, focus: str, story: Words) -> Any:
 @exercise.ask(Pick())
 def reading(story: Words) -> dict[Option, bool]:
     """Write $y$ for {{ story.y|code }} and $x$ for {{ story.focus|code }}.
-    Think of {{ texts[0] }}. What does it measure?
+    Think of {{ number }}. What does it measure?
     ---
     A coefficient holds fixed the other regressors of its own model, and only those. It predicts the variable on the
     left, in that variable's units. With logarithms of both variables, it compares percentages instead.
@@ -126,9 +129,9 @@ def reading(story: Words) -> dict[Option, bool]:
 
 @exercise.ask(Pick())
 def r_squared_after(story: Words) -> dict[Option, bool]:
-    """Suppose that you {{ texts[1] }}, and fit the model again. Which says best what happens to $R^2$?
+    """Suppose that you {{ change }}, and fit the model again. Which says best what happens to $R^2$?
     ---
-    {{ texts[2] }}
+    {{ reason }}
     """
     return only(story["change"], EFFECTS)
 

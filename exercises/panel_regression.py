@@ -5,7 +5,7 @@ from numpy.random import Generator
 from exercises._assumptions import PANELS
 from exercises._claims import dealt, judged
 from exercises._panels import LEFT_OUT, OTHER_PROGRAMS, SIMULATED, WITH_NUMBERS, check_panel, with_effects
-from exercises._samples import Givens, Words, one_of
+from exercises._samples import Givens, Words, one_of, to_figures
 from grader import Choice, Columns, Data, Exercise, Model, Names, Option, Size, TrueFalse, ols, term
 
 DATA = Data(*SIMULATED, n=30, x=(1, 4), categories=["unit", "period"], units="unit")
@@ -29,7 +29,7 @@ def study(
     story = givens["story"]
     check_panel(givens["data"], story)
     story |= {"focus": one_of(rng, story["x"]), "left_out": one_of(rng, list(LEFT_OUT))} | dealt(rng, PANELS)
-    story["rise"] = float(f"{givens['data'][story['focus']].std() * rng.uniform(0.4, 1.2):.2g}")
+    story["rise"] = to_figures(givens["data"][story["focus"]].std() * rng.uniform(0.4, 1.2), 2)
     return givens
 
 

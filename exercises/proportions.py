@@ -5,10 +5,10 @@ from numpy.random import Generator
 from scipy.special import ndtr, ndtri
 
 from exercises._claims import dealt, judged
-from exercises._groups import YES_OR_NO, levels_of, with_two_groups
+from exercises._groups import YES_OR_NO, with_two_groups
 from exercises._inferring import SHARES
 from exercises._normal import Quantile, in_table
-from exercises._samples import Givens, Words, one_of
+from exercises._samples import Givens, Words, levels_of, one_of
 from grader import Columns, Data, Decision, Exercise, Names, Option, PValue, Size, TrueFalse
 
 DATA = Data(*YES_OR_NO, n=400, least=40, categories=("x", "y"), formulas=False)

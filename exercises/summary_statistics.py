@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -134,8 +135,12 @@ def middle(values: Any) -> float:
     return float(values[(len(values) - 1) // 2] + values[len(values) // 2]) / 2
 
 
-for convention in range(1, 7):
-    quartiles.route((lambda which: lambda x: by_every_convention(x)[which])(convention))
+def by_convention(number: int) -> Callable[[Vector], Vector]:
+    return lambda x: by_every_convention(x)[number]
+
+
+for convention in range(1, 7):  # Number 0 is the step's own.
+    quartiles.route(by_convention(convention))
 median.slip("not_sorted", lambda x: middle(x), "You took the middle of the list as it stands. Sort the values first.")
 new_median.slip("not_sorted", lambda x, outlier: middle([*x, outlier]))
 iqr.slip("full_range", lambda x: float(np.ptp(x)), "This is the range of all the values. Use the two quartiles.")

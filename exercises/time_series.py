@@ -104,6 +104,7 @@ def forecast(ar1: Any, series: Any, story: Words) -> Any:
 
 
 forecast.slip("one_step", lambda ar1, series: ar1[0] + ar1[1] * series["g"].iloc[-1], "This looks one period ahead.")
+# By hand, R² is the square of the correlation of the two logarithms.
 exercise.step("spreads", lambda series: series[["log_y", "log_x"]].std() / 100)
 exercise.step("r", lambda series, spreads: series["log_y"].cov(series["log_x"]) / 100**2 / spreads.prod())
 exercise.ask(

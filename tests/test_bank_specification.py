@@ -55,7 +55,7 @@ def test_an_instructors_columns_keep_their_names(name):
     ("name", "change", "message"),
     [
         ("dummies", {"pay (€)": list(A * B - 100)}, "has no logarithm"),
-        ("dummies", {"home town": [f"town {n}" for n in range(60)]}, "at most 12"),
+        ("dummies", {"home town": [f"town {n}" for n in range(60)]}, "over 12 different values"),
         ("dummies", {"d": [1.0, 2.0, 4.0] * 20}, "vary too little"),
         ("quadratics", {"years at work": [0.0, 1.0] * 30}, "vary too little"),
         ("residual-plots", {"d": [1.0] + [0.0] * 59}, "vary too little"),

@@ -84,9 +84,9 @@ function keep(changes) {
   show(state);
 }
 
-function remember(step) {
+function remember(change) {
   const { paper, items, score, comment } = state;
-  undoable.set([...undoable.get(), step ?? { paper, mark: { items, score, comment } }].slice(-200));
+  undoable.set([...undoable.get(), change ?? { paper, mark: { items, score, comment } }].slice(-200));
 }
 
 async function go(where, paper = state?.paper ?? location.hash.slice(1)) {
@@ -177,13 +177,13 @@ function saveItem(points) {
 }
 
 async function undo() {
-  const steps = undoable.get();
-  const step = steps.pop();
-  if (!step) return;
-  if (step.item) await ask("item", {}, step.item);
-  await go("here", step.paper);
-  undoable.set(steps);
-  if (step.mark) keep(step.mark);
+  const changes = undoable.get();
+  const last = changes.pop();
+  if (!last) return;
+  if (last.item) await ask("item", {}, last.item);
+  await go("here", last.paper);
+  undoable.set(changes);
+  if (last.mark) keep(last.mark);
   await send();
 }
 
