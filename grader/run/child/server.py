@@ -24,6 +24,7 @@ from grader.run.child.cells import NotebookRun
 from grader.run.child.rehearsal import rehearse
 from grader.run.child.resources import limit_resources
 from grader.run.child.shell import make_shell
+from grader.run.child.spare_figures import SpareFigures
 from grader.run.child.workspace import RUN, Workspace
 
 _PR_SET_PDEATHSIG = 1
@@ -62,7 +63,14 @@ class Server:
                 os._exit(1)
             self.confine()
 
-        rehearse(in_full=True)
+        spares = SpareFigures() if "matplotlib.pyplot" in sys.modules else None
+
+        def warm_up(in_full: bool = False) -> None:
+            rehearse(in_full)
+            if spares:
+                spares.restock()
+
+        warm_up(in_full=True)
         gc.freeze()  # Or a child's first collection would touch every object.
         forks = itertools.count()
         with suppress(BrokenPipeError):
@@ -71,7 +79,7 @@ class Server:
                 if command != RUN:
                     continue
                 if next(forks) == _FORKS_BEFORE_TUNING:
-                    _padding = memory_sharing.prepare_to_share(rehearse)
+                    _padding = memory_sharing.prepare_to_share(warm_up)
                 child = os.fork()
                 if child == 0:
                     signal.set_wakeup_fd(-1)
