@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 
+import matplotlib.style
 import nbformat
 import pytest
 from nbclient import NotebookClient
@@ -137,3 +138,33 @@ found = [hash(" ".join(sorted(sys.modules))) % 10**9, random.random(), np.random
         runs = [runner.run(Job({1: code}, ["found"])) for _ in range(30)]
     assert len(runs[0].answers["found"]) == 4
     assert runs[-1] == runs[0]
+
+
+FIGURES = [
+    "plt.scatter([1, 2], [3, 5]); plt.title('t')",
+    "plt.figure(figsize=(3, 2.5)); plt.hist([1, 2, 2])",
+    "figure, axes = plt.subplots(figsize=[5, 2]); axes.plot([1, 3]); axes.twinx(); figure.tight_layout()",
+    "figure, (left, right) = plt.subplots(1, 2, sharey=True, width_ratios=[1, 3]); right.plot([1, 30])",
+    "plt.figure().subplots_adjust(left=0.4); plt.imshow([[1, 2]]); plt.colorbar()",
+    "pd.DataFrame({'x': [1, 2, 4]}).plot()",
+    "plt.subplot(212); plt.plot([1, 2])",
+    "plt.subplot(polar=True); plt.plot([1, 2])",
+    "plt.subplots(dpi=40, layout='constrained')",
+    "plt.style.use('ggplot'); plt.plot([1, 2]); plt.rcdefaults()",
+    "plt.figure(7); plt.rc('axes', facecolor='red'); plt.plot([1, 2]); plt.rcdefaults()",
+    "for n in range(9): plt.figure(); plt.plot([n, 2])",
+]
+PIXELS = "zlib.crc32(plt.gcf().canvas.print_to_buffer()[0]), len(plt.gcf().axes), sum(plt.get_fignums())"
+
+
+@pytest.mark.parametrize("drawing", FIGURES)
+def test_a_figure_is_what_matplotlib_alone_would_draw(runner, drawing):
+    code = f"import zlib, pandas as pd, matplotlib.pyplot as plt\n{drawing}\nfound = [{PIXELS}]\nplt.close('all')"
+    with matplotlib.style.context("default"):
+        exec(code, expected := {})
+    assert runner.run(Job({1: code}, ["found"])).answers["found"] == expected["found"]
+
+
+def test_a_plain_figure_costs_a_notebook_no_new_axes(runner):
+    code = "import matplotlib.pyplot as plt\nplt.Axes.__init__ = None\nfound = len(plt.subplots()[1].plot([1, 2]))"
+    assert runner.run(Job({1: code}, ["found"])).answers["found"] == 1
