@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 
 import matplotlib.style
 import nbformat
@@ -12,6 +13,8 @@ from nbclient import NotebookClient
 
 from grader.grading.blame import holds_for, saved_runs
 from grader.intake.notebook import parse
+from grader.run.attempts import run_to_end
+from grader.run.hosts import ForkingHost
 from grader.run.job import Job
 from grader.run.local import LocalRunner
 from grader.run.setup import Setup
@@ -138,6 +141,15 @@ found = [hash(" ".join(sorted(sys.modules))) % 10**9, random.random(), np.random
         runs = [runner.run(Job({1: code}, ["found"])) for _ in range(30)]
     assert len(runs[0].answers["found"]) == 4
     assert runs[-1] == runs[0]
+
+
+def test_no_file_of_a_student_is_there_while_libraries_are_imported(tmp_path, monkeypatch):
+    """That happens outside the sandbox, and libraries look for settings in the home folder."""
+    (tmp_path / "slow.py").write_text("import os, time\ntime.sleep(0.2)\nseen = os.listdir(os.environ['HOME'])")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    job = Job({1: "import os, slow\nfound = [len(slow.seen), len(os.listdir())]"}, ["found"], files={"rc": b"x"})
+    with closing(ForkingHost(Setup(), ("slow",))) as host:
+        assert run_to_end(host, job).answers["found"] == [0, 1]
 
 
 FIGURES = [

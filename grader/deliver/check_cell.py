@@ -33,6 +33,7 @@ def _load_self_checks():
             return next(c for c in cells if hashlib.sha256(c.encode()).hexdigest()[:24] == "{digest}")
     return "class grader: check = check_all = export = lambda *_: print('{otherwise}')"
 exec(_load_self_checks())"""
+CALL = r"""grader\.check(?:_all)?\([\w'"]*\)"""  # A pattern for the lines that run the checks.
 NOT_LOADED = "Run the last two cells, then try again."
 
 # Both cells, as any release wrote them. Lines that a student added around them are no part of a match.

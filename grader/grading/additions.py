@@ -5,14 +5,15 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
+from grader.deliver import check_cell
 from grader.intake.images import pasted_in
 from grader.intake.notebook import Notebook
 from grader.results.passages import Kind
 
 _HEADING = re.compile(r"#{1,6}[ \t]*\**(?:(?:question|exercise|q)[ \t]*(\d{1,3})\b|(handing in))", re.IGNORECASE)
 _PROMPT_END = re.compile(r"`((q\d+)_\w+)`: \*[^*\n]*\*")
-_CHECK = re.compile(r"\s*grader\.check(?:_all)?\([\w'\"]*\)\s*")
-_HAS_CHECK = re.compile(r"grader\.check(?:_all)?\([\w'\"]*\)\s*$", re.MULTILINE)
+_CHECK = re.compile(rf"\s*{check_cell.CALL}\s*")
+_HAS_CHECK = re.compile(rf"{check_cell.CALL}\s*$", re.MULTILINE)
 _VARIABLE = re.compile(r"(q\d+)_\w+")
 
 

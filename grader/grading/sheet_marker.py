@@ -32,7 +32,7 @@ from grader.results.pictures import Pictures
 from grader.run.child.names import set_in_text
 from grader.run.job import Job, Run
 
-_NOTHING_TO_RUN = re.compile(r"\s*(?:grader\.check(?:_all)?\([\w'\"]*\)\s*)?")
+_NOTHING_TO_RUN = re.compile(rf"\s*(?:{check_cell.CALL}\s*)?")
 _MOST_GIVENS = 1500  # Characters, on the marking page.
 FLAGGED_DIAGNOSES = {"not_carried", "half_carried", "labels_missing"}
 
