@@ -216,11 +216,17 @@ class Sheet:
     def questions(self, student: str, medium: Medium = NOTEBOOK) -> list[Question]:
         return self.questions_from(self.variants(student), student, medium)
 
+    def question(self, student: str, number: int, medium: Medium) -> Question:
+        variant = self._variant(student, number, self.student_key(student).questions[number - 1])
+        return self._question(variant, student, number, medium)
+
     def questions_from(self, variants: list[Variant], student: str, medium: Medium) -> list[Question]:
+        return [self._question(each, student, number, medium) for number, each in enumerate(variants, 1)]
+
+    def _question(self, variant: Variant, student: str, number: int, medium: Medium) -> Question:
         """Once a paper has been printed, it asks the parts that it asked then."""
         printed = {} if medium.software else self.printed.left_out.get(self.key.code(student), {})
-        name = self.key.assignment.name
-        return [Question(each, n, name, medium, printed.get(f"q{n}")) for n, each in enumerate(variants, 1)]
+        return Question(variant, number, self.key.assignment.name, medium, printed.get(f"q{number}"))
 
     def student_key_today(self, student: str) -> StudentKey:
         """With reworded options under their new texts."""

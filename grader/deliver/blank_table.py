@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.digests import digest
 from grader.files import replacing
@@ -10,28 +11,32 @@ from grader.tables import write_csv
 ABOUT_THE_STUDENT = ["id", "name", "code"]
 
 
-def is_edited(file: Path, as_written: str | None) -> bool:
-    """Somebody may have typed into it, so it must not be replaced. `as_written` came from `write_blank_table`."""
-    return file.exists() and digest([file.read_bytes()]) != as_written
+class BlankTable(NamedTuple):
+    digest: str  # Of the file as it was last written, to be stored for the next time.
+    is_kept: bool
 
 
 def write_blank_table(
     file: Path,
+    last_digest: str,
     students: Sequence[Sequence[str]],
     columns: Sequence[tuple[str, str]],
     asked: Mapping[str, Collection[str]] | None = None,
-) -> str:
-    """`columns` has each part's name and label. A workbook, which is for typing, has the labels that the paper has.
+) -> BlankTable:
+    """A file that has changed since it was written is kept, since somebody may have typed into it.
 
-    `asked` has the labels on each paper, by its code. A workbook shades the others. Returns the file's digest.
+    `columns` has each part's name and label. A workbook, which is for typing, has the labels that the paper has.
+    `asked` has the labels on each paper, by its code. A workbook shades the others.
     """
+    if file.exists() and digest([file.read_bytes()]) != last_digest:
+        return BlankTable(last_digest, is_kept=True)
     if file.suffix == ".csv":
         names = list(dict.fromkeys(name for name, _ in columns))
         write_csv(file, [*ABOUT_THE_STUDENT, *names], ([*row, *[""] * len(names)] for row in students))
     else:
         labels = dict.fromkeys(label for _, label in columns)
         _write_workbook(file, [*ABOUT_THE_STUDENT, *labels], students, asked or {})
-    return digest([file.read_bytes()])
+    return BlankTable(digest([file.read_bytes()]), is_kept=False)
 
 
 def _write_workbook(

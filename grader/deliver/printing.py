@@ -4,20 +4,18 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
-from markupsafe import Markup
 
 from grader import parallel
 from grader.course.printed import write_printed
 from grader.course.roster import Student
 from grader.course.sheet import Sheet
-from grader.deliver.blank_table import is_edited, write_blank_table
+from grader.deliver.blank_table import write_blank_table
 from grader.deliver.new_variants import new_variants, write_files
 from grader.deliver.paper import Paper
-from grader.deliver.paper_files import write_papers
+from grader.deliver.paper_files import Pieces, write_papers
 from grader.errors import InputError
 from grader.files import write_pieces
 from grader.templating import stream
@@ -60,26 +58,24 @@ class Printing:
         self.kept_tables: list[Path] = []
 
     def run(self, processes: int = 1) -> Iterator[str]:
-        """Yields each id when its paper is made. The pieces wait on disk, so that memory holds no whole class."""
+        """Yields each id when its paper is made."""
         sheet, folder = self.sheet, self.sheet.folder
         columns: dict[tuple[int, int, str], str] = {}
         labels: dict[str, Collection[str]] = {}
+        distinct: dict[frozenset[str], Collection[str]] = {}  # So that papers which ask the same share one set.
         codes = {student.id: sheet.key.code(student.id) for student in self.students}
-        with TemporaryDirectory(prefix=".printing-", dir=folder.private) as name:
-            pieces = Path(name)
+        with Pieces.within(folder.private) as pieces:
             for made in parallel.each(partial(_make, sheet), self.students, processes, chunk=8):
-                (pieces / f"paper-{codes[made.student]}").write_bytes(made.paper.encode(errors="replace"))
-                (pieces / f"key-{codes[made.student]}").write_bytes(made.key.encode(errors="replace"))
+                pieces.add(codes[made.student], made.paper, made.key)
                 sheet.printed.left_out[codes[made.student]] = made.left_out
                 self.omissions.update(made.omissions)
                 columns |= made.columns
-                labels[codes[made.student]] = set(made.columns.values())
+                labels[codes[made.student]] = distinct.setdefault(asked := frozenset(made.columns.values()), asked)
                 yield made.student
             write_printed(folder.printed, sheet.printed)  # First, so that no paper exists that cannot be marked.
             title, omissions = sheet.key.assignment.heading, sorted(self.omissions)
-            papers = (_read(pieces / f"paper-{code}") for code in codes.values())
-            write_papers(folder.papers, sheet.course, title, papers, len(codes))
-            keys = (_read(pieces / f"key-{code}") for code in sorted(codes.values()))
+            write_papers(folder.papers, sheet.course, title, pieces.papers(codes.values()), len(codes))
+            keys = pieces.keys(sorted(codes.values()))
             key = stream("paper_key.html", sheet.course, title=title, pieces=keys, omissions=omissions)
             write_pieces(folder.markers_key, key)
         rows = [["" if codes[s.id] in sheet.spares else s.id, s.name, codes[s.id]] for s in self.students]
@@ -90,15 +86,11 @@ class Printing:
     ) -> None:
         folder, printed = self.sheet.folder, self.sheet.printed
         for file in folder.blank_tables:
-            if is_edited(file, printed.blank_tables.get(file.name)):
+            table = write_blank_table(file, printed.blank_tables.get(file.name, ""), rows, columns, labels)
+            printed.blank_tables[file.name] = table.digest
+            if table.is_kept:
                 self.kept_tables.append(file)
-            else:
-                printed.blank_tables[file.name] = write_blank_table(file, rows, columns, labels)
         write_printed(folder.printed, printed)
-
-
-def _read(piece: Path) -> Markup:
-    return Markup(piece.read_bytes().decode())
 
 
 @np.errstate(all="ignore")

@@ -1,6 +1,6 @@
 """Choosing each student's follow-up: which question, and which of the changes that the search finds."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -29,28 +29,39 @@ def fair_follow_ups(
                 yield follow_up
 
 
+def _solved_first(questions: Iterable[Question], right: Collection[str]) -> Iterator[tuple[Question, list[str]]]:
+    """Each question with the parts that were right, and then with all its parts if there are others."""
+    unsolved = []
+    for question in questions:
+        solved = [name for name, part in question.parts.items() if part.variable in right]
+        yield question, solved
+        if len(solved) < len(question.parts):
+            unsolved.append((question, list(question.parts)))
+    yield from unsolved
+
+
 class Chooser:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self._draws: dict[tuple[int, str], list[Variant]] = {}
 
-    def choose(self, student: str, variant: str, right: Collection[str]) -> StoredFollowUp | None:
+    def choose(self, student: str, variant: str, right: Collection[str]) -> tuple[StoredFollowUp, FollowUp] | None:
         """Among the variables that the student got `right`, if any will do. `variant` is a code, or empty."""
         sheet = self.sheet.with_variant(student, variant) if variant else self.sheet
         rng = np.random.default_rng([sheet.key.draw_seed(student, 1), len(LABELS)])
-        questions = sheet.questions(student, PAPER)
-        questions = [questions[at] for at in rng.permutation(len(questions))]
-        solved = {each: [name for name, part in each.parts.items() if part.variable in right] for each in questions}
-        others = {each: list(each.parts) for each in questions if len(solved[each]) < len(each.parts)}
+        # Opened one at a time, since the first usually serves, and opening one may fit several models.
+        questions = (sheet.question(student, int(at) + 1, PAPER) for at in rng.permutation(len(sheet.key.asked)))
         best = None
-        for question, parts in (*solved.items(), *others.items()):
+        for question, parts in _solved_first(questions, right):
             draws = partial(self._other_draws, sheet, student, question)
             found = next(fair_follow_ups(question, parts, rng, draws), None) if parts else None
             if found and (best is None or found.moves):
-                best = StoredFollowUp(sheet.key.code(student), question.number, found.change, list(found.after.parts))
+                best = found
             if found and found.moves:
                 break
-        return best
+        if best is None:
+            return None
+        return StoredFollowUp(sheet.key.code(student), best.homework.number, best.change, list(best.after.parts)), best
 
     def _other_draws(self, sheet: Sheet, student: str, question: Question) -> list[Variant]:
         exercise, asked = question.variant.exercise, sheet.key.asked_of(student, question.number)

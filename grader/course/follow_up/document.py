@@ -34,7 +34,7 @@ class FollowUp:
     @classmethod
     def of(cls, sheet: Sheet, student: str, chosen: StoredFollowUp) -> "FollowUp":
         own = sheet if chosen.code == sheet.key.code(student) else sheet.with_variant(student, chosen.code)
-        return cls(own.questions(student, PAPER)[chosen.question - 1], chosen.change, chosen.parts)
+        return cls(own.question(student, chosen.question, PAPER), chosen.change, chosen.parts)
 
     @cached_property
     def results(self) -> list[tuple[Part, str]]:
