@@ -9,7 +9,7 @@ import pytest
 import statsmodels.api as sm
 from scipy import stats
 
-from grader import Block, Exercise, Line, Model, TTest, audit
+from grader import Block, Exercise, Line, Model, TTest, audit, ols
 from grader.core.drawing import draw
 from grader.course import bank
 from grader.course.question import Question
@@ -178,3 +178,16 @@ def test_a_blocks_slips_and_routes_can_be_the_exercises_own(as_own):
     exercise = Exercise("own", draw=lambda rng: {"x": rng.uniform(1, 9, 4)})
     step = exercise.ask(exercise.use(block, x="x", as_own=as_own).total, "The total.")
     assert (exercise.own_slips, len(step.carriers)) == ((["first_missed"], 2) if as_own else ([], 1))
+
+
+@pytest.mark.parametrize("formula", ["y ~ x + g", "y ~ np.log(x) + I(k**2) + x:k - 1", "y ~ I(x / x.std()) + flag"])
+@pytest.mark.parametrize("rows", [slice(None), slice(3, None)])
+def test_a_fit_is_the_one_that_statsmodels_makes_of_the_table(formula, rows):
+    rng = np.random.default_rng(0)
+    columns = {"y": rng.normal(size=20), "x": rng.uniform(1, 2, 20), "k": np.arange(20), "g": ["a", "b"] * 10}
+    data = pd.DataFrame(columns).assign(flag=lambda data: data.k > 7, x=lambda data: data.x.mask(data.k == 5))[rows]
+    ours, theirs = ols(formula, data), sm.OLS.from_formula(formula, data).fit()
+    pd.testing.assert_series_equal(ours.params, theirs.params)
+    pd.testing.assert_series_equal(ours.resid, theirs.resid)
+    pd.testing.assert_series_equal(ours.predict(data.tail(4)), theirs.predict(data.tail(4)))
+    assert ours.model.data.frame.equals(data)

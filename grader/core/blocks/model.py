@@ -1,16 +1,19 @@
 """Regressions that statsmodels fits from a formula. Rows that lack a value in a column of the formula are left out."""
 
 import re
-from functools import wraps
+from functools import cache, wraps
 from typing import Any
 
-import numpy as np  # noqa: F401  # Formulas call it by this name.
+import numpy as np  # Formulas call it by this name.
 
 from grader.core.block import Block
 from grader.core.rule import Formula
+from grader.core.values import is_frame
 
 MOST_TERMS = 6  # Leaving one out is tried for this many, at the cost of a fit each.
 MOST_KEPT = 32  # More fits than marking one question needs.
+# A formula that means the same on arrays as on Series. One that calls a method may not: their `std` differ.
+_PLAIN_FORMULA = re.compile(r"(\bnp\.log\(|\bI\(|[\w\s~+\-*:)])*")
 
 
 def fitted_once(function: Formula) -> Formula:
@@ -36,26 +39,53 @@ def fitted_once(function: Formula) -> Formula:
     return remembering
 
 
+def _from_formula(kind: Any, formula: str, data: Any) -> Any:
+    """Numbers are handed over as arrays where that changes nothing, since Series make a fit three times as slow."""
+    if not (_PLAIN_FORMULA.fullmatch(formula) and is_frame(data) and _has_default_index(data)):
+        return kind(formula, data)
+    model = kind(formula, _frame_of_arrays()(data))
+    model.data.frame = data
+    return model
+
+
+def _has_default_index(data: Any) -> bool:
+    return data.index.name is None and np.array_equal(data.index, np.arange(len(data)))
+
+
+@cache
+def _frame_of_arrays() -> Any:
+    """statsmodels warns of a dict in place of a DataFrame."""
+    import pandas as pd
+
+    class FrameOfArrays(pd.DataFrame):
+        def __getitem__(self, key: Any) -> Any:
+            found = super().__getitem__(key)
+            is_numbers = isinstance(dtype := getattr(found, "dtype", None), np.dtype) and dtype.kind in "iuf"
+            return found.to_numpy() if is_numbers else found
+
+    return FrameOfArrays
+
+
 @fitted_once
 def _least_squares(formula: str, data: Any, robust: bool, cluster: str | None, lags: int | None) -> Any:
     import statsmodels.formula.api as smf  # Slow to import, and most exercises fit no model.
 
+    model = _from_formula(smf.ols, formula, data)
     if cluster:
-        model = smf.ols(formula, data)
         groups = data.loc[model.data.row_labels, cluster].factorize()[0]
         return model.fit(cov_type="cluster", cov_kwds={"groups": groups})
     if lags is not None:
-        return smf.ols(formula, data).fit(cov_type="HAC", cov_kwds={"maxlags": lags})
+        return model.fit(cov_type="HAC", cov_kwds={"maxlags": lags})
     if robust:
-        return smf.ols(formula, data).fit(cov_type="HC1")
-    return smf.ols(formula, data).fit()
+        return model.fit(cov_type="HC1")
+    return model.fit()
 
 
 @fitted_once
 def _logit(formula: str, data: Any) -> Any:
     import statsmodels.formula.api as smf
 
-    return smf.logit(formula, data).fit(disp=False)
+    return _from_formula(smf.logit, formula, data).fit(disp=False)
 
 
 def ols(formula: str, data: Any, *, robust: bool = False, cluster: str | None = None, lags: int | None = None) -> Any:
