@@ -35,7 +35,7 @@ def right_ranges(variant: Variant, part: str, margin: float) -> list[EntryRanges
     assert isinstance(kind, Numeric)
     right = [band for band in right_bands(variant, part) if kind.can_hold(form, band)]
     wrong = [band for band in slipped_bands(variant, part) if kind.can_hold(form, band)]
-    ends = [_ends(kind, form, band, margin, wrong) for band in right]
+    ends = list(_ends(kind, form, right, margin, wrong))
     slips = [(kind.numbers(form, band), name) for name, band in _made_at(variant, part) if kind.can_hold(form, band)]
     values, exact, found = kind.entries(variant.value(part), form), kind.numbers(form, right[0]), []
     lowest, highest = kind.precision.valid or (None, None)
@@ -52,18 +52,22 @@ def right_ranges(variant: Variant, part: str, margin: float) -> list[EntryRanges
     return found
 
 
-def _ends(kind: Numeric[Any], form: Any, band: Band, margin: float, wrong: list[Band]) -> tuple[Any, Any]:
-    """Of the range that rounding gives, widened by the margin where the marker allows that and no slip lies in it."""
-    exact, (low, high) = kind.numbers(form, band), kind.accepted(form, band)
-    width = margin * np.abs(exact) * (1 - 1e-6 / math.e)  # Just inside, where floating point cannot tip the verdict.
-    allowed = kind.closeness(form, exact + width, band, margin) >= Closeness.NEAR
-    for slip in wrong:
-        distance = np.abs(kind.numbers(form, slip) - exact)
-        if (distance <= 2 * width + kind.reach(form, slip)).any():
-            start, end = kind.accepted(form, slip)
-            same = distance <= kind.slack(form, exact)
+def _ends(kind: Numeric[Any], form: Any, right: list[Band], margin: float, wrong: list[Band]) -> Iterator[Any]:
+    """Of each range that rounding gives, widened by the margin where the marker allows that and no slip lies in it."""
+    shape = len(wrong), kind.numbers(form, right[0]).size
+    values = np.reshape([kind.numbers(form, slip) for slip in wrong], shape)
+    reaches = np.reshape([np.broadcast_to(kind.reach(form, slip), shape[1]) for slip in wrong], shape)
+    for band in right:
+        exact, (low, high) = kind.numbers(form, band), kind.accepted(form, band)
+        width = margin * np.abs(exact) * (1 - 1e-6 / math.e)  # Just inside, where floating point cannot tip a verdict.
+        allowed = kind.closeness(form, exact + width, band, margin) >= Closeness.NEAR
+        distances = np.abs(values - exact)
+        for at in np.flatnonzero((distances <= 2 * width + reaches).any(axis=1)):
+            start, end = kind.accepted(form, wrong[at])
+            same = distances[at] <= kind.slack(form, exact)
             allowed &= same | ~((start <= exact + 2 * width) & (end >= exact - 2 * width))
-    return np.where(allowed, np.fmin(low, exact - width), low), np.where(allowed, np.fmax(high, exact + width), high)
+        lowest, highest = np.fmin(low, exact - width), np.fmax(high, exact + width)
+        yield np.where(allowed, lowest, low), np.where(allowed, highest, high)
 
 
 def _joined(spans: list[Span]) -> list[Span]:
