@@ -21,6 +21,7 @@ from grader.core.kinds.numeric import Numeric
 from grader.core.kinds.p_value import PValue
 from grader.core.marking import mark_question
 from grader.core.tolerance import MARGIN, Closeness
+from grader.core.values import FIGURES
 from grader.core.variant import Variant
 from grader.core.verdict import Verdict
 
@@ -303,6 +304,9 @@ class _NumericPart:
         for places in range(min(int(asked), 12) + 1):
             step = 10.0**-places
             short |= {round(end + way * step, places) for end in ends for way in (-0.5, 0, 0.5) if math.isfinite(end)}
+        if band.basis and not self.kind.precision.printed and not isinstance(self.kind, PValue):
+            # Too few digits never name a slip, so only a round number can be an exception.
+            short = {n for n in short if n % 1 == 0 or float(f"{n:.{FIGURES - 1}g}") == n}
         for number in short:
             if self.closeness(band, place, number) != self.closeness(band, place, number * (1 + 1e-9 / math.e)):
                 yield number + 0.0

@@ -44,10 +44,10 @@ class Precision:
         return (self.atol or 0.0) + (self.rtol or 0.0) * np.abs(exact)
 
 
-def within_margin(given: Any, exact: Any, counts: Any, margin: float) -> Any:
-    """A count gets no margin, whether its type says that it is one or its value does."""
+def within_margin(given: Any, exact: Any, margin: float) -> Any:
+    """There is none between two whole numbers, which are taken for counts."""
     both_whole = (exact % 1 == 0) & (given % 1 == 0)
-    return (np.abs(given - exact) <= margin * np.abs(exact)) & ~counts & ~both_whole
+    return (np.abs(given - exact) <= margin * np.abs(exact)) & ~both_whole
 
 
 def decimals_of(given: Any) -> Any:

@@ -95,13 +95,15 @@ class Ranged(Kind[N]):
         if (~hits & in_reach).any() and (not band.basis or 2 * in_reach.sum() >= in_reach.size):
             low, high = (self.numbers(form, band, end) for end in band.range)
         outside = np.maximum(low - given, given - high)
-        counts = self.numbers(form, band, counts_in(band.value)) == 1
         decimals = self.decimals(given)
-        rough = (decimals < self.places(form, exact)) & (outside <= 0.5 * 10.0**-decimals + 1e-12)
-        found[~hits & rough & has_enough_figures(given, self.sizes(exact), decimals, outside)] = Closeness.ROUGH
-        # A round number is near one slip or another by chance.
-        telling = not band.tentative or figures_of(given) >= FIGURES
-        found[~hits & within_margin(given, exact, counts, margin) & telling] = Closeness.NEAR
+        # Most comparisons are settled by the first, cheap half of each test.
+        if (rough := ~hits & (decimals < self.places(form, exact)) & (outside <= 0.5 * 10.0**-decimals + 1e-12)).any():
+            found[rough & has_enough_figures(given, self.sizes(exact), decimals, outside)] = Closeness.ROUGH
+        if (near := ~hits & within_margin(given, exact, margin)).any():
+            counts = self.numbers(form, band, counts_in(band.value)) == 1  # They get no margin.
+            # A round number is near one slip or another by chance.
+            telling = not band.tentative or figures_of(given) >= FIGURES
+            found[near & ~counts & telling] = Closeness.NEAR
         found[outside <= slack] = Closeness.EXACT
         return found
 
