@@ -7,6 +7,7 @@ import shutil
 
 import openpyxl
 import pytest
+from scipy import stats
 
 from grader.core.accepted import RIGHT, accepted
 from grader.core.drawing import draw
@@ -118,6 +119,20 @@ def test_the_key_agrees_with_the_marker(name):
             assert any(span == pytest.approx((widest.low, widest.high)) for span in ranged.spans)
             assert all(entry.verdict(value).diagnosis for value, _ in ranged.slips)
     assert key_lines(question.asked[0], 0.002)[0].slips
+
+
+def test_the_key_lists_a_slip_as_it_is_read_from_a_printed_table():
+    variant = on_paper("normal-and-binomial", 1).variant
+    (entry,) = right_ranges(variant, "p_tail", 0.002)
+    from_table = round(float(stats.norm.sf(round(variant.value("z"), 2))), 4)
+    assert mark_question(variant, {"p_tail": from_table})["p_tail"].diagnosis == "other_tail"
+    listed = [value for value, name in entry.slips if name == "other_tail"]
+    assert listed == pytest.approx([1 - variant.value("p_tail"), from_table])
+
+
+def test_the_key_lists_no_slip_twice_at_nearly_one_value():
+    for entry in right_ranges(on_paper("slope-inference", 1).variant, "interval", 0.002):
+        assert 5 < len(entry.slips) == len({(round(value, 4), name) for value, name in entry.slips}) < 20
 
 
 @pytest.fixture(scope="module")

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from grader.core.accepted import Span, right_bands, slipped_bands
-from grader.core.bands import Band, Basis
+from grader.core.bands import Band
 from grader.core.kinds.numeric import Numeric
-from grader.core.tolerance import Closeness
+from grader.core.tolerance import MARGIN, Closeness
 from grader.core.variant import Variant
 
 
@@ -38,6 +38,7 @@ def right_ranges(variant: Variant, part: str, margin: float) -> list[EntryRanges
     ends = list(_ends(kind, form, right, margin, wrong))
     slips = [(kind.numbers(form, band), name) for name, band in _made_at(variant, part) if kind.can_hold(form, band)]
     values, exact, found = kind.entries(variant.value(part), form), kind.numbers(form, right[0]), []
+    last_places = np.broadcast_to(10.0 ** -kind.places(form, exact), exact.size)
     lowest, highest = kind.precision.valid or (None, None)
     for at in kind.earning(form, values):
         spans = [(float(low[at]), float(high[at])) for low, high in ends]
@@ -45,6 +46,7 @@ def right_ranges(variant: Variant, part: str, margin: float) -> list[EntryRanges
         spans = _joined(spans)
         named = [(float(numbers[at]), name) for numbers, name in slips if math.isfinite(numbers[at])]
         named = [(value, name) for value, name in named if not any(low <= value <= high for low, high in spans)]
+        named = _distinct(named, last_places[at])
         is_whole = exact[at] % 1 == 0 and not kind.precision.stated
         has_others = is_whole and any(low <= exact[at] + 1 <= high for low, high in spans)
         name = kind.entry_name(form, at) if len(values) > 1 else ""
@@ -80,12 +82,22 @@ def _joined(spans: list[Span]) -> list[Span]:
     return joined
 
 
+def _distinct(slips: list[tuple[float, str]], last_place: float) -> list[tuple[float, str]]:
+    """Routes and tables give one slip dozens of values that a person would take for the same. The first stays."""
+    kept: list[tuple[float, str]] = []
+    for value, name in slips:
+        same = (other for other, theirs in kept if theirs == name)
+        if not any(math.isclose(value, other, rel_tol=MARGIN, abs_tol=last_place) for other in same):
+            kept.append((value, name))
+    return kept
+
+
 def _made_at(variant: Variant, part: str) -> Iterator[tuple[str, Band]]:
     """A slip that shows in an earlier part is listed there, and what follows from it is carried."""
     exercise, work = variant.exercise, variant.reference
     step, earlier = exercise.steps[part], exercise.main_ancestors[part] & variant.parts.keys()
-    for name, slip in step.slips.items():
-        yield from ((name, band) for band in work.apply(step, slip.rules, Basis.EXPLAINED))
+    for name in step.slips:
+        yield from ((name, band) for band in work.making_slip(name, step))
     for name in exercise.slips_before[part]:
-        if name not in step.slips and earlier.isdisjoint(exercise.reach.get(name, ())):
-            yield from ((name, band) for band in work.with_slip(name).by_right_rules(step))
+        if earlier.isdisjoint(exercise.reach.get(name, ())):
+            yield from ((name, band) for band in work.after_slip(name, step))
