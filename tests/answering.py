@@ -2,6 +2,7 @@
 
 import re
 
+from grader import Exercise
 from grader.core.calling import result_of
 from grader.core.drawing import Request, draw
 from grader.core.kinds.function import Function
@@ -10,6 +11,19 @@ from grader.core.plain import plain
 from grader.core.values import fresh
 from grader.course import bank
 from grader.course.prose import Prose
+
+CORRECT, CARRIED, WRONG = ("correct", 1, ""), ("carried", 1, ""), ("wrong", 0, "")  # As `brief` gives them.
+
+
+def variant_of(name, seed=0, **options):
+    return draw(bank.load(name), seed, Request(options=options))
+
+
+def asking(value, seed=0, kind=None, **options):
+    """A variant with one part, `answer`, whose right value is this."""
+    exercise = Exercise("trial", draw=lambda rng: {})
+    exercise.ask(exercise.step("answer", lambda: value, kind=kind), "Find it.", **options)
+    return draw(exercise, seed)
 
 
 def classic(name):
@@ -32,6 +46,10 @@ def marked(variant, answers, **policy):
 def brief(variant, answers, **policy):
     verdicts = marked(variant, answers, **policy)
     return {part: (each.status, round(each.credit, 3), each.diagnosis) for part, each in verdicts.items()}
+
+
+def refused(variant, answers):
+    return {part: verdict for part, verdict in brief(variant, answers).items() if verdict[0] != "correct"}
 
 
 def points(variant, verdicts):

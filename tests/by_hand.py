@@ -387,7 +387,6 @@ EXERCISES = {
         weighted_fixed_effects,
     )
 }
-BY_EYE = ("eyeball-line", "match-correlations")
 
 
 def hand_in(answer, hint):
@@ -405,7 +404,5 @@ def solve(name, givens, text, parts, route):
     """One student's answers, by part, to the parts that take numbers or plain words."""
     if route not in ROUTES:
         raise ValueError(f"unknown route: {route!r}")
-    if name in BY_EYE:
-        return {}
-    answers = EXERCISES[name](**givens, text=text, parts=parts, route=route)
+    answers = EXERCISES[name](**givens, text=text, route=route)
     return {part: hand_in(answer, parts[part]["hint"]) for part, answer in answers.items()}

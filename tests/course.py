@@ -1,16 +1,21 @@
 """A course in a temporary folder, driven through the real command."""
 
+import copy
 import csv
 import json
 import random
+import shutil
 import subprocess
 import sys
 
 import pytest
+from click.testing import CliRunner
 
 from benchmarks.worked import CORE
+from grader.cli import main
 from grader.course.sheet import Sheet
 from grader.demo import classroom
+from grader.errors import notify
 from grader.run.machine_check import sandbox_problem
 
 needs_sandbox = pytest.mark.skipif(bool(sandbox_problem()), reason=sandbox_problem())
@@ -26,6 +31,19 @@ def covary(*args, cwd=None, expect=0, env=None):
     assert "Traceback" not in output, output
     assert done.returncode == expect, output
     return output
+
+
+def covary_here(*args, expect=0):
+    """The same in this process, which is quicker, and sees what a test has patched."""
+    notify.cache_clear()
+    done = CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+    assert done.exit_code == expect, done.output
+    return done.output
+
+
+def files_in(folder):
+    """The contents of each file, by its path within the folder."""
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
 def rows(path):
@@ -74,6 +92,18 @@ class Course:
         command = ["grade", "hw1", submissions, "--out", "graded", *SANDBOX_IF_ANY, *args]
         self.output = covary(*command, cwd=self.root, expect=expect, env=env)
         return {row["student"]: row for row in rows(self.graded / "grades.csv")} if expect != 2 else None
+
+    def exported(self):
+        """Exports for Blackboard, and returns the scores in that file by student."""
+        self.output = covary("export", "hw1", "graded", "blackboard", cwd=self.root)
+        return {row["Username"]: float(row["hw1"]) for row in rows(self.graded / "export/blackboard.csv")}
+
+    def copied_to(self, root):
+        """For a test that changes a course which is slow to make."""
+        other = copy.copy(self)
+        other.root = shutil.copytree(self.root, root)
+        other.submissions, other.graded, other.sheet = root / "submissions", root / "graded", Sheet.open(root / "hw1")
+        return other
 
     def parts(self, student):
         """The rows of parts.csv by variable."""

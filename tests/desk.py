@@ -1,13 +1,9 @@
-"""A desk in a process of its own, and a browser to work at it."""
+"""A desk in a process of its own."""
 
 import os
 import re
-import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
-
-CHROMIUM = shutil.which("chromium")
 
 
 class Desk:
@@ -30,12 +26,3 @@ class Desk:
 
     def __exit__(self, *exception):
         self.kill()
-
-
-@contextmanager
-def chromium():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        arguments = ["--disable-background-networking", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=arguments)

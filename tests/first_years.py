@@ -25,7 +25,6 @@ COMMON = {
     "no_root": "Leaves the square root out of the denominator of r.",
     "r_squared_for_r": "Gives the square of r for r.",
     "unsigned_r": "Takes r as the positive root of R squared.",
-    "uncentred_r": "Computes r from raw sums, without subtracting the means.",
     "se_over_n": "Divides the sum of squared residuals by n, not n - 2.",
     "se_over_n_minus_1": "Divides the sum of squared residuals by n - 1, not n - 2.",
     "se_of_regression": "Takes the standard error of the regression for that of the slope.",
@@ -47,10 +46,6 @@ def answer(exercise, slip, givens, text, parts):
     """One student's answers, rounded as the hints say. `slip` is the mistake's label, or None."""
     answers = SOLVERS[exercise](slip, givens, text.replace("−", "-"), parts)
     return {part: rounded(value, parts[part]["hint"]) for part, value in answers.items()}
-
-
-def right(exercise, givens, text, parts):
-    return answer(exercise, None, givens, text, parts)
 
 
 def rounded(value, hint):

@@ -3,12 +3,9 @@
 import shutil
 
 import pytest
-from click.testing import CliRunner
 
-from grader.cli import main
 from grader.course.assignment import read_assignment
-from tests.course import Course
-from tests.test_regrade import snapshot
+from tests.course import Course, covary_here, files_in
 
 HEAD = 'name = "hw1"\n'
 QUESTION = '[[question]]\nexercise = "elasticity"\n'
@@ -33,12 +30,11 @@ BAD_ANYWHERE = [
 
 
 def refusal(root, *options):
-    before = snapshot(root)
+    before = files_in(root)
     arguments = ["generate", root / "hw1.toml", "--roster", root / "roster.csv", "--out", root / "hw1", *options]
-    done = CliRunner().invoke(main, list(map(str, arguments)))
-    assert done.exit_code == 2, done.output
-    assert snapshot(root) == before
-    return done.output
+    output = covary_here(*arguments, expect=2)
+    assert files_in(root) == before
+    return output
 
 
 @pytest.fixture(scope="module")

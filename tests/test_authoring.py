@@ -4,6 +4,7 @@ import re
 import runpy
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -16,7 +17,7 @@ from grader.course.question import Question
 from grader.demo import classroom
 from grader.files import write
 from grader.topics import TOPICS
-from tests.course import SANDBOX_IF_ANY, Course, covary, rows
+from tests.course import SANDBOX_IF_ANY, Course, covary, covary_here, rows
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -43,7 +44,8 @@ def test_the_tutorial_works_as_written(tmp_path):
 
 @pytest.fixture
 def starter(tmp_path):
-    covary("new", "marks", cwd=tmp_path)
+    with chdir(tmp_path):
+        covary_here("new", "marks")
     return tmp_path / "exercises" / "marks.py"
 
 
@@ -69,9 +71,11 @@ def test_the_starter_is_short_and_never_overwritten(starter, tmp_path):
 )
 def test_a_mistake_is_reported_with_file_and_line(starter, tmp_path, old, new, line, words):
     starter.write_text(starter.read_text().replace(old, new))
-    course = Course(tmp_path, ["marks"]).generate(expect=2)
-    assert f"marks.py, line {line}:" in course.output
-    assert words in course.output
+    Course(tmp_path, ["marks"])
+    with chdir(tmp_path):
+        output = covary_here("generate", "hw1.toml", "--roster", "roster.csv", "--out", "hw1", expect=2)
+    assert f"marks.py, line {line}:" in output
+    assert words in output
     assert not (tmp_path / "hw1").exists()
 
 

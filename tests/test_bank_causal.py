@@ -12,10 +12,8 @@ from linearmodels.datasets import wage_panel
 
 from grader.core.audit.students import solve
 from grader.core.audit.textbook import by_hand
-from grader.core.drawing import Request, draw
-from grader.course import bank
 from grader.errors import InputError
-from tests.answering import brief, handout
+from tests.answering import CORRECT, brief, handout, variant_of
 from tests.causal_students import STUDENTS, as_printed, in_full
 
 RNG = np.random.default_rng(4)
@@ -36,7 +34,7 @@ ROLES = {
 
 
 def on_table(name, table, **options):
-    return draw(bank.load(name), 0, Request(options={"csv": table.to_dict("list")} | ROLES[name] | options))
+    return variant_of(name, csv=table.to_dict("list"), **ROLES[name] | options)
 
 
 def words_of(variant):
@@ -47,12 +45,12 @@ def words_of(variant):
 def assert_solvable(variant):
     for copy, other in product((in_full, as_printed), (False, True)):
         answers = STUDENTS[variant.exercise.name](*words_of(variant), copy, other)
-        assert brief(variant, answers) == dict.fromkeys(answers, ("correct", 1, "")), (copy, other, answers)
+        assert brief(variant, answers) == dict.fromkeys(answers, CORRECT), (copy, other, answers)
 
 
 @pytest.mark.parametrize("name", STUDENTS)
 def test_two_styles_are_right_in_full_and_as_printed(name):
-    assert_solvable(draw(bank.load(name), 1))
+    assert_solvable(variant_of(name, 1))
     assert_solvable(on_table(name, TABLE))
 
 
@@ -72,7 +70,7 @@ def test_wooldridges_two_way_effects():
 
 
 def test_clustered_errors_of_other_methods_are_right_and_unclustered_ones_are_named():
-    variant = draw(bank.load("panel-regression"), 2)
+    variant = variant_of("panel-regression", 2)
     data, story = variant.value("data"), variant.value("story")
     y, x, unit = story["y"], story["focus"], story["unit"]
     with_dummies = PanelOLS.from_formula(
@@ -87,7 +85,7 @@ def test_clustered_errors_of_other_methods_are_right_and_unclustered_ones_are_na
 
 
 def test_the_wrong_errors_of_two_stages_are_named():
-    variant = draw(bank.load("instrumental-variables"), 2)
+    variant = variant_of("instrumental-variables", 2)
     data, story = variant.value("data"), variant.value("story")
     y, (x,), z = story["y"], story["x"], story["z"]
     second = smf.ols(f"{y} ~ guess", data.assign(guess=smf.ols(f"{x} ~ {z}", data).fit().fittedvalues)).fit()
@@ -126,7 +124,7 @@ def test_a_probit_costs_once():
 
 
 def test_growth_in_decimals_costs_once():
-    variant = draw(bank.load("time-series"), 1)
+    variant = variant_of("time-series", 1)
     answers = {part: variant.value(part) / 100 for part in ("mean_growth", "trend", "forecast")}
     answers["ar1"] = variant.value("ar1") / [100, 1]
     assert lost(variant, answers) == [("mean_growth", "hundred_left_out")]
@@ -155,5 +153,5 @@ def test_a_table_that_does_not_suit_is_refused(name, table, options, message):
 
 @pytest.mark.parametrize(("n", "recognised"), [(40, True), (120, False)])
 def test_the_audit_works_a_fitted_slope_by_hand_only_on_few_rows(n, recognised):
-    variant = draw(bank.load("instrumental-variables"), 0, Request(options={"n": n}))
+    variant = variant_of("instrumental-variables", n=n)
     assert ("first_stage" in by_hand(variant, solve(variant))["z-scores"]) == recognised

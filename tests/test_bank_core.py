@@ -3,12 +3,9 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from scipy import stats
 
-from grader.core.drawing import Request, draw
 from grader.core.marking import mark_question
-from grader.course import bank
-from solutions import moments, regression
+from tests.answering import classic, variant_of
 
 CLASSICS = {
     "covariance-table": {
@@ -54,27 +51,13 @@ CLASSICS = {
 
 @pytest.mark.parametrize("name", CLASSICS)
 def test_the_classic_has_exactly_these_parts_and_figures(name):
-    variant = draw(bank.load(name), 0, Request(classic=True))
+    variant = classic(name)
     assert [(part, variant.right_answer(part)) for part in variant.forms] == list(CLASSICS[name].items())
-
-
-@pytest.mark.parametrize(("shift", "scale"), [(0, 1), (1e6, 1), (0, 1e-6), (-50, 1e7)])
-def test_the_formulas_agree_with_scipy_and_statsmodels(shift, scale):
-    rng = np.random.default_rng(1)
-    x = shift + scale * rng.integers(0, 9, 40)
-    y = 3 + x / scale + rng.normal(size=40)
-    line = stats.linregress(x, y)
-    assert regression.fit(x, y) == pytest.approx((line.intercept, line.slope), rel=1e-8)
-    assert moments.correlation(x, y) == pytest.approx(stats.pearsonr(x, y).statistic, rel=1e-9)
-    assert (moments.variance(x), moments.covariance(x, y)) == pytest.approx(np.cov(x, y)[0], rel=1e-9)
-    assert regression.residuals(x, y) == pytest.approx(
-        sm.OLS(y, sm.add_constant(stats.zscore(x))).fit().resid, abs=1e-8
-    )
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_the_keys_agree_with_statsmodels(seed):
-    units, curve = draw(bank.load("unit-conversion"), seed), draw(bank.load("elasticity"), seed)
+    units, curve = variant_of("unit-conversion", seed), variant_of("elasticity", seed)
     x, y, x_factor, y_factor = map(units.value, ("x", "y", "x_factor", "y_factor"))
     for ending, fx, fy in (
         ("", 1, 1),

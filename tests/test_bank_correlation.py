@@ -7,23 +7,15 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from click.testing import CliRunner
 from scipy import spatial, stats
 
 from exercises.engel_curve import households
-from grader.cli import main
-from grader.core.drawing import Request, draw
 from grader.core.kinds.numeric import Numeric
-from grader.course import bank
 from grader.course.question import Question
 from grader.errors import InputError
 from grader.templating import markdown
-from solutions import geometry, moments, ranks
-from tests.answering import classic, letter_of, letters, marked
-
-
-def variant_of(name, seed=0, **options):
-    return draw(bank.load(name), seed, Request(options=options))
+from tests.answering import classic, letter_of, letters, marked, variant_of
+from tests.course import covary_here
 
 
 def handed_out(variant):
@@ -209,25 +201,6 @@ def test_sample_sizes_work_to_the_ends_of_their_range(name, least, most):
             variant_of(name, n=n)
 
 
-@pytest.mark.parametrize(("shift", "scale"), [(0, 1), (1e6, 1), (0, 1e-9), (0, 1e12)])
-@pytest.mark.parametrize("levels", [4, 10**6], ids=["tied", "untied"])
-def test_formulas_agree_with_scipy(shift, scale, levels):
-    x, y = shift + scale * np.random.default_rng(1).integers(levels, size=(2, 25))
-    rank_x, rank_y = stats.rankdata(x), stats.rankdata(y)
-    rho = pytest.approx(stats.spearmanr(x, y).statistic, rel=1e-9)
-    assert moments.correlation(rank_x, rank_y) == rho
-    assert (ranks.from_rank_differences(rank_x, rank_y) == rho) == (levels > 4)
-
-    u, v = moments.deviations(x), moments.deviations(y)
-    cosine = geometry.cosine(u @ v, np.linalg.norm(u), np.linalg.norm(v))
-    assert cosine == pytest.approx(stats.pearsonr(x, y).statistic, rel=1e-9)
-
-
-def test_quadrants_run_anticlockwise_and_leave_out_the_axes():
-    x, y = np.repeat([[1, 1], [-1, 1], [-1, -1], [1, -1], [0, 1]], [1, 2, 3, 4, 5], axis=0).T
-    assert geometry.quadrant_counts(x, y).tolist() == [1, 2, 3, 4]
-
-
 def test_matching_plots_are_far_apart_and_not_handed_out_as_data():
     for seed in range(20):
         variant = variant_of("match-correlations", seed)
@@ -344,7 +317,6 @@ def test_an_assignment_subsamples_its_csv_file(tmp_path):
         'name = "hw"\n[[question]]\nexercise = "correlation"\ncsv = "class.csv"\nx = "hours"\ny = "mark"\nn = 9\n'
     )
     paths = [tmp_path / "hw.toml", "--roster", tmp_path / "roster.csv", "--out", tmp_path / "hw"]
-    result = CliRunner().invoke(main, ["generate", *map(str, paths), "--seed", "fixed"])
-    assert result.exit_code == 0, result.output
+    covary_here("generate", *paths, "--seed", "fixed")
     cells = json.loads((tmp_path / "hw/handouts/s1/hw.ipynb").read_bytes())["cells"]
     assert any(re.search("These 9 rows.*“hours”", "".join(cell["source"])) for cell in cells)

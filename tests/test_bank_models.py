@@ -5,15 +5,12 @@ import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
 from linearmodels import PanelOLS
-from scipy import stats
 
-from grader.core.drawing import Request, draw
 from grader.core.marking import mark_question
 from grader.core.plain import plain
-from grader.course import bank
 from grader.errors import InputError
-from solutions import normal_equations, panel, transformations
-from tests.answering import marked
+from solutions import transformations
+from tests.answering import classic, marked, variant_of
 
 FORMULAS = {
     "log-x": "y ~ np.log(x)",
@@ -22,10 +19,6 @@ FORMULAS = {
     "square": "y ~ I(x ** 2)",
     "reciprocal": "y ~ I(1 / x)",
 }
-
-
-def variant_of(name, seed=0, classic=False, **options):
-    return draw(bank.load(name), seed, Request(classic=classic, options=options))
 
 
 def close(expected):
@@ -141,7 +134,8 @@ WITHOUT_A_LIBRARY = {"absorbed", "linear_models", "method"}
 @pytest.mark.parametrize("seed", [None, 1, 2, 3])
 @pytest.mark.parametrize(("student", "options"), CASES)
 def test_library_calls_match_the_reference_and_earn_full_marks(student, options, seed):
-    variant = variant_of(student.__name__.replace("_", "-"), seed or 0, classic=seed is None, **options)
+    name = student.__name__.replace("_", "-")
+    variant = classic(name) if seed is None else variant_of(name, seed, **options)
     answers = student(pd.DataFrame(variant.handed_out["data"]), variant.handed_out)
     assert answers.keys() == variant.forms.keys() - WITHOUT_A_LIBRARY
     for part, answer in answers.items():
@@ -167,35 +161,8 @@ CLASSICS = {
 
 @pytest.mark.parametrize("name", CLASSICS)
 def test_classic_figures(name):
-    variant = variant_of(name, classic=True)
+    variant = classic(name)
     assert {part: np.round(variant.value(part), 4).tolist() for part in CLASSICS[name]} == CLASSICS[name]
-
-
-@pytest.mark.parametrize(("scale", "shift"), [(1, 0), (1e-6, 0), (1e6, 1e10)])
-def test_panel_formulas_on_shuffled_unbalanced_and_badly_scaled_rows(scale, shift):
-    rng = np.random.default_rng(5)
-    lengths = [7, 2, 1, 5]
-    country = np.repeat(["d", "b", "c", "a"], lengths)
-    data = pd.DataFrame({"country": country, "year": range(15), "weight": np.repeat([3, 0.01, 1, 40], lengths)})
-    data["x"] = shift + scale * rng.integers(0, 5, 15)
-    data["y"] = 1e3 * rng.normal(size=15)
-    data = data.sample(frac=1, random_state=1)
-    x, y, weight, group = (np.array(data[column].tolist()) for column in ("x", "y", "weight", "country"))
-
-    assert panel.group_means(y, group) == close(data.groupby("country", sort=False).y.mean())
-    assert panel.group_sums(y, group) == close(data.groupby("country", sort=False).y.sum())
-    assert panel.weighted_mean(y, weight, weight.sum()) == close(np.average(y, weights=weight))
-    slope = panel.weighted_slope(panel.within(x, group), panel.within(y, group), weight)
-    assert slope / within_fit(data).params["x"] == close(1)
-
-
-@pytest.mark.parametrize(("x_scale", "y_scale"), [(1, 1), (1e-7, 1e8), (10**9, 10**9)])
-def test_raw_sums_with_ties_bad_scales_and_integers_that_would_overflow(x_scale, y_scale):
-    x, y = np.array([1, 1, 2, 5, 5, 9]) * x_scale, np.array([4, 6, 5, 11, 9, 20]) * y_scale
-    line = stats.linregress(x, y)
-    assert normal_equations.raw_sums_fit(x, y) == close([line.intercept, line.slope])
-    sums = normal_equations.residual_sums(x, y, line.intercept, line.slope)
-    assert np.array(sums) / [y_scale, float(x_scale) * y_scale] == close([0, 0])
 
 
 def test_straightness_is_each_regressions_r_squared():
@@ -220,7 +187,7 @@ def test_the_balanced_shortcut_is_named_on_an_unbalanced_panel():
 
 
 def test_a_sound_fit_after_the_wrong_transformation_is_carried():
-    variant = variant_of("linearise", classic=True)
+    variant = classic("linearise")
     data = pd.DataFrame(variant.handed_out["data"])
     a, b = smf.ols(FORMULAS["log-log"], data).fit().params
     answers = {"r_before": data.x.corr(data.y), "transformation": "log-log", "a": a, "b": b}

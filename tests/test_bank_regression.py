@@ -13,8 +13,7 @@ from grader.core.variant import StoredVariant, Variant
 from grader.course import bank
 from grader.course.prose import Prose
 from grader.errors import InputError
-from solutions import inference, moments
-from tests.answering import classic, letter_of, letters, marked
+from tests.answering import classic, letter_of, letters, marked, variant_of
 
 SEEDS = range(8)
 
@@ -88,30 +87,6 @@ def test_classic_grades_are_possible_and_far_from_zero():
     assert data.min().min() > 20 and data.max().max() <= 100
 
 
-@pytest.mark.parametrize(("shift", "x_scale", "y_scale"), [(0, 1, 1), (1e8, 1, 1), (0, 1e-6, 1e9)])
-def test_inference_formulas(shift, x_scale, y_scale):
-    rng = np.random.default_rng(1)
-    near_x = rng.integers(0, 6, 30)  # Many ties.
-    near_y = near_x + rng.integers(-6, 7, 30)
-    # statsmodels loses digits on badly scaled data, so it gets them well scaled.
-    fit, unit = ols(near_x, near_y), y_scale / x_scale
-    x, y, n = near_x * x_scale + shift, near_y * y_scale + shift, 30
-    sxx, sxy = moments.sum_of_squares(x), moments.sum_of_products(x, y)
-    explained, residual = inference.explained_ss(sxy, sxx), inference.residual_ss(x, y)
-    r2, s2 = inference.r_squared(explained, moments.sum_of_squares(y)), inference.residual_variance(residual, n)
-    se, df = inference.fitted_slope_se(x, y), inference.residual_df(n)
-    t = inference.t_statistic(sxy / sxx, se)
-
-    assert [explained, residual, s2] == close([y_scale**2 * ss for ss in (fit.ess, fit.ssr, fit.mse_resid)])
-    assert [r2, inference.adjusted_r_squared(r2, n)] == close([fit.rsquared, fit.rsquared_adj])
-    assert [inference.f_statistic(explained, s2), t, df] == close([fit.fvalue, fit.tvalues[1], fit.df_resid])
-    assert [se, inference.slope_se(s2, sxx)] == close([fit.bse[1] * unit] * 2)
-    assert inference.intercept_se(s2, sxx, np.mean(near_x * x_scale), n) == close(fit.bse[0] * y_scale)
-    assert inference.t_statistic(sxy / sxx, se, null=2 * unit) == close(fit.t_test("x1 = 2").tvalue.item())
-    interval = inference.interval(sxy / sxx, se, stats.t.isf(0.05, df))
-    assert list(interval) == close(list(fit.conf_int(0.1)[1] * unit))
-
-
 def test_eyeball_accepts_the_textbooks_estimate_and_names_the_left_edge():
     variant = classic("eyeball-line")
     assert not refused(variant, b=3, a=-50)
@@ -121,7 +96,7 @@ def test_eyeball_accepts_the_textbooks_estimate_and_names_the_left_edge():
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_eyeball_line(seed):
-    variant = draw(bank.load("eyeball-line"), seed)
+    variant = variant_of("eyeball-line", seed)
     x, y = variant.value("xs"), variant.value("ys")
     b, a = np.polyfit(x, y, 1)
     assert not variant.handed_out
@@ -133,7 +108,7 @@ def test_eyeball_line(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_ols_line(seed):
-    variant = draw(bank.load("ols-line"), seed)
+    variant = variant_of("ols-line", seed)
     x, y = columns(variant)
     fit = ols(x, y)
     at_mean = fit.predict([1, x.mean()])[0]
@@ -148,7 +123,7 @@ def test_slope_formulas(seed):
         "written_out", "both_over_n", "both_over_df", "cov_over_var", "sy_cancels", "r_sy_sx", "r_root", "raw_sums",
         "only_x_centred", "sum_over_var",
     }  # fmt: skip
-    variant = draw(bank.load("slope-formulas"), seed)
+    variant = variant_of("slope-formulas", seed)
     names = {option.wordings[0].strip(): option for option in variant.value("equal")}
     chosen = letters(variant, "equal", lambda text: names[text] in true_by_algebra)
     assert_full_marks(variant, b=stats.linregress(*columns(variant)).slope, equal=chosen)
@@ -166,7 +141,7 @@ def test_regression_output_prints_what_statsmodels_does():
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_regression_output(seed):
-    variant = draw(bank.load("regression-output"), seed)
+    variant = variant_of("regression-output", seed)
     cells = variant.value("story")
     total = cells["explained"] + cells["residual"]
     r2 = cells["explained"] / total
@@ -185,7 +160,7 @@ def test_regression_output(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_interpretation(seed):
-    variant = draw(bank.load("interpretation"), seed)
+    variant = variant_of("interpretation", seed)
     (x, y), given, story = columns(variant), variant.handed_out, variant.value("story")
     line = [given["b"], given["a"]]
     assert line == np.polyfit(x, y, 1).round(4).tolist()
@@ -204,7 +179,7 @@ def test_interpretation(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_slope_inference(seed):
-    variant = draw(bank.load("slope-inference"), seed)
+    variant = variant_of("slope-inference", seed)
     fit = ols(*columns(variant))
     b, se, p = fit.params[1], fit.bse[1], fit.pvalues[1]
     assert_full_marks(
@@ -235,7 +210,7 @@ def grades_answers(variant, x, y):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_predict_grades(seed):
-    variant = draw(bank.load("predict-grades"), seed)
+    variant = variant_of("predict-grades", seed)
     story = variant.value("story")
     assert_full_marks(variant, **grades_answers(variant, story["first"], story["second"]))
 
@@ -259,12 +234,10 @@ def test_the_reversed_model_costs_one_part():
 )
 def test_sample_sizes(name, least, most):
     for n in (least, most):
-        assert (
-            len(draw(bank.load(name), 0, Request(options={"n": n})).value("xs" if name == "eyeball-line" else "x")) == n
-        )
+        assert len(variant_of(name, n=n).value("xs" if name == "eyeball-line" else "x")) == n
     for n in (least - 1, most + 1):
         with pytest.raises(InputError, match=f"from {least} to {most}"):
-            draw(bank.load(name), 0, Request(options={"n": n}))
+            variant_of(name, n=n)
 
 
 def test_a_miscounted_n_does_not_excuse_copying_adjusted_r_squared():

@@ -6,13 +6,11 @@ import numpy as np
 import pytest
 import statsmodels.formula.api as smf
 
-from grader.core.drawing import Request, draw
-from grader.course import bank
 from grader.course.audit import _code
 from grader.course.question import Question
 from grader.errors import InputError
-from tests.answering import brief
-from tests.model_students import STUDENTS, Student
+from tests.answering import CARRIED, CORRECT, brief, variant_of
+from tests.specification_students import STUDENTS, Student
 
 VARIANTS = int(os.environ.get("COVARY_STUDENT_VARIANTS", 1))
 RNG = np.random.default_rng(5)
@@ -29,7 +27,7 @@ TABLE = {
 def on_own_table(name, table=TABLE, **options):
     roles = {"y": "pay (€)", "x": ["years at work", "p", "d"]}
     roles |= {"group": "home town"} if name in ("dummies", "interactions") else {}
-    return draw(bank.load(name), 0, Request(options={"csv": table} | roles | options))
+    return variant_of(name, csv=table, **roles | options)
 
 
 def assert_solvable(name, variant):
@@ -41,7 +39,7 @@ def assert_solvable(name, variant):
 @pytest.mark.parametrize("seed", range(VARIANTS))
 @pytest.mark.parametrize("name", STUDENTS)
 def test_each_style_of_working_earns_full_marks(name, seed):
-    assert_solvable(name, draw(bank.load(name), seed))
+    assert_solvable(name, variant_of(name, seed))
 
 
 @pytest.mark.parametrize("name", STUDENTS)
@@ -67,53 +65,53 @@ def test_a_table_that_cannot_fit_the_model_is_refused(name, change, message):
 
 
 def test_a_restricted_fit_to_more_rows_is_named_and_costs_once():
-    variant = draw(bank.load("f-test"), 0)
+    variant = variant_of("f-test")
     data, story = variant.value("data"), variant.value("story")
     full, short = (smf.ols(f"{story['y']} ~ {'+'.join(story[x])}", data).fit() for x in ("x", "kept"))
     f = (short.ssr - full.ssr) / len(story["tested"]) / full.scale
     assert brief(variant, {"ssr_unrestricted": full.ssr, "ssr_restricted": short.ssr, "f": f}) == {
-        "ssr_unrestricted": ("correct", 1, ""),
+        "ssr_unrestricted": CORRECT,
         "ssr_restricted": ("wrong", 0, "different_samples"),
-        "f": ("carried", 1, ""),
+        "f": CARRIED,
     }
 
 
 def test_codes_used_as_a_number_are_named():
-    variant = draw(bank.load("dummies"), 0)
+    variant = variant_of("dummies")
     story = variant.value("story")
     b = smf.ols(f"np.log({story['y']}) ~ {story['group']} + {story['x'][0]}", variant.value("data")).fit().params
     assert brief(variant, {"b_group": b[story["group"]]}) == {"b_group": ("wrong", 0, "category_as_number")}
 
 
 def test_a_dummy_for_the_other_group_is_named_and_costs_once():
-    variant = draw(bank.load("interactions"), 0)
+    variant = variant_of("interactions")
     data, story = variant.value("data"), variant.value("story")
     fit = smf.ols(f"{story['y']} ~ other * {story['x'][0]}", data.assign(other=1 - data["d"])).fit()
     _, other, slope, product = fit.params
     answers = {"b_product": product, "slope_0": slope, "slope_1": slope + product, "t": fit.tvalues.iloc[3]}
     answers["gap"] = other + product * story["at"]
-    expected = dict.fromkeys(answers, ("carried", 1, "")) | {"b_product": ("wrong", 0, "groups_reversed")}
+    expected = dict.fromkeys(answers, CARRIED) | {"b_product": ("wrong", 0, "groups_reversed")}
     assert brief(variant, answers) == expected
 
 
 def test_logarithms_to_base_10_are_named_and_cost_once():
-    variant = draw(bank.load("dummies"), 0)
+    variant = variant_of("dummies")
     answers = {part: variant.value(part) / np.log(10) for part in ("b_group", "slope", "b_new_base")}
-    expected = dict.fromkeys(answers, ("carried", 1, "")) | {"b_group": ("wrong", 0, "log_base_10")}
+    expected = dict.fromkeys(answers, CARRIED) | {"b_group": ("wrong", 0, "log_base_10")}
     assert brief(variant, answers) == expected
 
 
 def test_one_wrong_derivative_costs_once():
-    variant = draw(bank.load("quadratics"), 0)
+    variant = variant_of("quadratics")
     b1, b2, at = variant.value("b1"), variant.value("b2"), variant.value("story")["at"]
     assert brief(variant, {"marginal_effect": b1 + b2 * at, "turning_point": -b1 / b2}) == {
         "marginal_effect": ("wrong", 0, "two_dropped"),
-        "turning_point": ("carried", 1, ""),
+        "turning_point": CARRIED,
     }
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_wrong_choice_alone_is_not_blamed_on_the_fit(seed):
-    variant = draw(bank.load("quadratics"), seed)
+    variant = variant_of("quadratics", seed)
     wrong = "maximum" if variant.value("shape") == "minimum" else "minimum"
     assert brief(variant, {"shape": wrong}) == {"shape": ("wrong", 0, "")}

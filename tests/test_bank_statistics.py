@@ -7,23 +7,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from grader import Exercise, PValue
 from grader.core.drawing import Request, draw
 from grader.course import bank
 from grader.errors import InputError
-from tests.answering import brief, handout
+from tests import answering
+from tests.answering import CARRIED, brief, handout, refused
 from tests.statistics_students import STUDENTS, solve
 
 VARIANTS = int(os.environ.get("COVARY_STUDENT_VARIANTS", 6))
-
-
-@cache
-def variant_of(name, seed=0, **options):
-    return draw(bank.load(name), seed, Request(options=options))
-
-
-def refused(variant, answers):
-    return {part: verdict for part, verdict in brief(variant, answers).items() if verdict[0] != "correct"}
+variant_of = cache(answering.variant_of)
 
 
 @pytest.mark.parametrize("name", STUDENTS)
@@ -53,7 +45,7 @@ def test_the_wrong_scipy_test_costs_once(equal_var):
     for study, test, slip in ((1, pooled, "variances_pooled"), (2, unpaired, "pairs_ignored")):
         se = variant.value(f"difference_{study}") / test.statistic
         verdicts = brief(variant, {f"se_{study}": se, f"t_{study}": test.statistic, f"p_{study}": test.pvalue})
-        assert list(verdicts.values()) == [("wrong", 0, slip), ("carried", 1, ""), ("carried", 1, "")]
+        assert list(verdicts.values()) == [("wrong", 0, slip), CARRIED, CARRIED]
 
 
 def test_a_remembered_normal_value_is_named_at_every_level():
@@ -128,13 +120,6 @@ def test_students_sleep_data_give_the_published_tests():
 def test_a_storys_entry_may_have_the_name_of_a_dicts_method():
     variant = variant_of("conditional-probability")
     assert f"Of those that\n{variant.value('story')['test']['clear']}," in handout(variant)[1]
-
-
-def test_a_p_value_may_be_rounded_from_four_printed_places():
-    exercise = Exercise("tail", draw=lambda rng: {"area": 0.186532})
-    exercise.ask(exercise.step("p", lambda area: area, kind=PValue()), "The p-value.")
-    variant = draw(exercise, 0)
-    assert [brief(variant, {"p": p})["p"][0] for p in (0.185, 0.186, 0.187)] == ["wrong", "correct", "correct"]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The standard blocks against SciPy and statsmodels, and the rows of working that they put right in the bank."""
+"""The standard blocks against other libraries, and blocks of one's own."""
 
 import re
 from pathlib import Path
@@ -11,12 +11,9 @@ from scipy import stats
 
 from grader import Block, Exercise, Line, Model, TTest, audit, ols
 from grader.core.drawing import draw
-from grader.course import bank
 from grader.course.question import Question
 from grader.errors import InputError
-from tests.answering import brief, classic, marked
-
-CARRIED = ("carried", 1, "")
+from tests.answering import marked
 
 
 def points(rng):
@@ -100,73 +97,6 @@ def test_a_blocks_mistakes_are_named_at_the_authors_line():
     exercise.require(lambda line_b: line_b > 0)
     with pytest.raises(InputError, match="its name is now 'b'"):
         draw(exercise, 0)
-
-
-def test_vectors_that_are_not_centred_are_named_and_the_rest_is_carried():
-    variant = classic("pearson-geometry")
-    u, v = variant.value("x"), variant.value("y")
-    cosine = u @ v / np.linalg.norm(u) / np.linalg.norm(v)
-    answers = {"u": u, "v": v, "dot": u @ v, "norm_u": np.linalg.norm(u), "norm_v": np.linalg.norm(v)}
-    verdicts = brief(variant, answers | {"cosine": cosine, "angle": np.degrees(np.arccos(cosine)), "r": cosine})
-    assert list(verdicts.values()) == [("wrong", 0, "not_centred")] * 2 + [CARRIED] * 6
-
-
-def test_no_constant_is_named_once():
-    variant = classic("predict-grades")
-    fit = sm.OLS(variant.value("y"), variant.value("x")).fit()
-    answers = {"b": fit.params[0], "a": 0, "r_squared": fit.rsquared, "prediction": 50 * fit.params[0]}
-    assert list(brief(variant, answers).values()) == [("wrong", 0, "no_constant")] + [CARRIED] * 3
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_polyfit_unpacked_the_wrong_way_is_named_once(seed):
-    variant = draw(bank.load("ols-line"), seed)
-    x, y = variant.value("x"), variant.value("y")
-    a, b = np.polyfit(x, y, 1)
-    misses = y - a - b * x
-    answers = {"b": b, "a": a, "fitted_at_mean": a + b * x.mean(), "residuals": misses, "ssr": misses @ misses}
-    assert list(brief(variant, answers).values()) == [("wrong", 0, "coefficients_swapped")] + [CARRIED] * 4
-
-
-@pytest.mark.parametrize(
-    ("name", "part", "answer", "slip"),
-    [
-        ("covariance-table", "sd_x", np.std([10, -2, 7, 1]), "divided_by_n"),
-        ("unit-conversion", "b_new_x", 3.2157, "slope_not_rescaled"),
-        ("slope-inference", "reject", "no", "decision_reversed"),
-        ("slope-inference", "p", stats.t.cdf(5.4076, 10), "cdf_for_p"),
-        ("slope-inference", "se", 8.2326 / 12**0.5, "error_of_a_mean"),
-        ("regression-output", "r_squared", 74.52, "factor_of_100"),
-        ("eyeball-line", "b", 154.17 / 66.83, "ratio_of_levels"),
-        ("elasticity", "alpha", 10**7.7568, "wrong_antilog"),
-    ],
-)
-def test_a_first_years_mistake_gets_its_true_name(name, part, answer, slip):
-    assert brief(classic(name), {part: answer})[part] == ("wrong", 0, slip)
-
-
-def test_a_fitting_routine_earns_nothing_where_the_prompt_rules_it_out():
-    from numpy import polyfit as by_another_name
-
-    def fit(x, y):
-        b = pd.Series(x).cov(pd.Series(y)) / x.var(ddof=1)
-        return y.mean() - b * x.mean(), b
-
-    variant = classic("ols-by-hand")
-    for cheat in (lambda x, y: by_another_name(x, y, 1)[::-1], lambda x, y: stats.linregress(x, y)[1::-1]):
-        verdict = marked(variant, {"ols": cheat})["ols"]
-        assert (verdict.credit, verdict.diagnosis) == (0, "forbidden_routine")
-    assert marked(variant, {"ols": lambda x, y: fit(x, y)})["ols"].status == "correct"
-
-
-@pytest.mark.parametrize(("name", "part"), [("choose-dependent", "claims"), ("slope-formulas", "equal")])
-def test_shuffled_statements_are_explained_in_the_students_order(name, part):
-    for seed in range(5):
-        variant = draw(bank.load(name), seed)
-        working = Question(variant).prose.working(part)
-        said = re.findall(r"^(?:- \*\*(\w)\.\*\*|\d\.) \**(Yes|No|True|False)", working, re.MULTILINE)
-        right = variant.right_answer(part)
-        assert right in ([word == "True" for _, word in said], [letter for letter, word in said if word == "Yes"])
 
 
 @pytest.mark.parametrize("as_own", [False, True])

@@ -1,9 +1,11 @@
+"""One download, as each platform lays it out, to one submission for each student."""
+
 import os
 import pickle
 import random
 import stat
 import zipfile
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
 
@@ -11,6 +13,7 @@ from grader.course.roster import Student, read_roster
 from grader.errors import InputError
 from grader.intake import beside
 from grader.intake.notebook import Unreadable
+from tests.hand_ins import CODE, CODES, JANE, LATER, OTHER_WEI, SIMPLE, WEI, ZOE, notebooks, work
 from tests.platforms import (
     DOWNLOADS,
     ON_TIME,
@@ -27,16 +30,6 @@ from tests.platforms import (
     zipped,
 )
 
-JANE, ZOE, WEI, OTHER_WEI = PEOPLE
-CODE = {person: f"CODE-0{person.user}" for person in PEOPLE}
-CODES = {code: person.id for person, code in CODE.items()}
-SIMPLE = [Student(person.id, person.name) for person in PEOPLE]
-LATER = ON_TIME + timedelta(days=1)
-
-
-def work(person, answer=1):
-    return notebook("q1_x = [1, 2]", f"q1_a = {answer}", code=CODE[person])
-
 
 @pytest.fixture
 def gather(tmp_path):
@@ -48,10 +41,6 @@ def gather(tmp_path):
         return collected(source, tmp_path, students, codes=CODES, **options)
 
     return gather
-
-
-def notebooks(collection):
-    return {student: submission.read().notebook for student, submission in collection.submissions.items()}
 
 
 def exported_roster(platform, tmp_path):

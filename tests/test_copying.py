@@ -123,12 +123,3 @@ def test_numbers_that_many_share_pair_nobody_so_the_work_stays_linear():
         results = [record(f"w{n}", wrong=common) for n in range(5000)]
         results += [record(f"r{n}", right=common) for n in range(holders)]
         assert len(find_matches(results.__iter__)) == pairs
-
-
-def test_a_slip_counts_once_and_advice_in_one_students_words_is_known_as_such():
-    tally = Tally()
-    for student, story in (("a", "rain"), ("b", "wages")):
-        slips = [("by_n", "Use n - 1."), ("by_n", "Use n - 1."), ("x_on_y", f"Predict {story}.")]
-        tally.add(Result("graded", 3, [PartResult("q1", "p", "wrong", 0, 1, *slip) for slip in slips], student=student))
-    assert tally.slips == {("q1", "by_n"): 2, ("q1", "x_on_y"): 2}
-    assert tally.personal == {("q1", "x_on_y")}

@@ -8,6 +8,7 @@ import nbformat
 import pytest
 
 from tests.course import covary, rows
+from tests.hand_ins import JANE, OTHER_WEI, WEI, ZOE
 from tests.platforms import (
     DOWNLOADS,
     PEOPLE,
@@ -22,7 +23,6 @@ from tests.platforms import (
 )
 from tests.spread import spread_course
 
-JANE, ZOE, WEI, OTHER_WEI = PEOPLE
 BY_EMAIL, ABSENT = Person("00127", "Ana", "Silva", "asilva", 505), Person("00128", "Omar", "Aziz", "oaziz", 506)
 CLASS = (*PEOPLE, BY_EMAIL, ABSENT)
 NEXT_DAY = datetime(2026, 3, 15, 9, 30)

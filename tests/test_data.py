@@ -1,4 +1,4 @@
-"""Samples of any data, the code in solutions, and the models that are fitted to them."""
+"""Samples of any data, and the models that are fitted to them."""
 
 import json
 import re
@@ -11,22 +11,19 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-from grader import Data, Dataset, Exercise, Logit, Model, Moments, audit
+from grader import Data, Dataset, Exercise, Logit, Model, audit
 from grader.core.drawing import Request, draw
-from grader.core.plain import plain
 from grader.course import bank
 from grader.course.audit import _code
 from grader.course.question import Question
 from grader.course.sheet import Sheet
 from grader.errors import InputError
-from grader.results.parts import _shown
-from tests.answering import brief
+from tests.answering import CORRECT, brief, variant_of
 from tests.course import Course, covary
 
 RNG = np.random.default_rng(3)
 A, B, C = RNG.normal(10, 2, (3, 60)).round(2)
 Y = (3 + A - 2 * B + C + RNG.normal(0, 2, 60)).round(2)
-CORRECT = ("correct", 1, "")
 
 
 def regression(table, seed=0, **options):
@@ -63,7 +60,7 @@ def assert_solvable(variant):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_full_precision_and_the_printed_summary_are_both_right(seed):
-    assert_solvable(draw(bank.load("multiple-regression"), seed))
+    assert_solvable(variant_of("multiple-regression", seed))
 
 
 def test_longleys_certified_figures():
@@ -180,41 +177,6 @@ def test_robust_errors_and_logit_agree_with_other_sources():
     assert list(_code(Question(variant))) == []
 
 
-def halved(values):
-    return values / SCALE
-
-
-SCALE = 2
-
-
-def test_the_code_is_the_steps_own_and_changes_no_given():
-    exercise = Exercise("trial", draw=lambda rng: {"data": {"a": A}, "story": {"log": True, "k": 3}}, show_code=True)
-    exercise.step("spread", lambda a: halved(a).std())
-
-    @exercise.ask()
-    def changed(data, story, spread):
-        """A number."""
-        data["a"] = data["a"] + story["k"]
-        if story["log"]:
-            return np.log(data["a"]).mean() * spread
-        return 0.0
-
-    @exercise.ask()
-    def largest(a, changed):
-        """Another."""
-        if changed < 0:
-            return a.min()
-        return a.max()
-
-    question = Question(draw(exercise, 0))
-    assert question.code["changed"].splitlines() == [
-        "data = q1_data.copy()", "data['a'] = data['a'] + 3", "q1_changed = np.log(data['a']).mean() * spread"
-    ]  # fmt: skip
-    assert list(_code(question)) == []
-    question.code["largest"] = "q1_largest = q1_data['a'].min()"
-    assert [fault[:2] for fault in _code(question)] == [("solution_code_fails", "largest")]
-
-
 def test_the_documented_exercise_is_sound(tmp_path):
     page = (Path(__file__).parent.parent / "docs" / "data.md").read_text(encoding="utf-8")
     (tmp_path / "exercises").mkdir()
@@ -222,74 +184,7 @@ def test_the_documented_exercise_is_sound(tmp_path):
     assert audit("one-slope", 6, course=tmp_path) == []
 
 
-@pytest.mark.parametrize(("se", "printed", "not_printed"), [(0.014503, 0.015, 0.014), (0.0014496, 0.0014, 0.0015)])
-def test_a_printed_standard_error_gives_one_more_right_t_and_no_range(se, printed, not_printed):
-    """Each standard error would be `not_printed` if it were rounded twice."""
-    exercise = Exercise("printed", draw=lambda rng: {"b": 0.0437})
-    exercise.step("se", lambda: se, printed=3)
-    exercise.ask(exercise.step("t", lambda b, se: b / se), "The t statistic.")
-    variant = draw(exercise, 0)
-    for used, right in [(se, True), (printed, True), (not_printed, False), ((se + printed) / 2, False)]:
-        assert (brief(variant, {"t": round(0.0437 / used, 4)})["t"] == CORRECT) == right
-
-
-def test_multiple_regression_names_the_slips_of_a_student_with_statsmodels():
-    variant = draw(bank.load("multiple-regression"), 0)
-    data, story = variant.value("data"), variant.value("story")
-    y, x = data[story["y"]], data[story["x"]]
-    fit = sm.OLS(y, sm.add_constant(x)).fit()
-    alone = {name: np.polyfit(x[name], y, 1)[0] for name in x}
-    for slip, part, answer in [
-        ("no_constant", "coefficients", sm.OLS(y, x).fit().params),
-        ("separate_regressions", "coefficients", {"const": fit.params["const"]} | alone),
-        ("robust_for_usual", "standard_errors", fit.HC1_se),
-        ("adjusted_for_plain", "r_squared", fit.rsquared_adj),
-        ("one_unit", "difference", fit.params[story["focus"]]),
-        ("intercept_left_out", "prediction", sum(fit.params[name] * at for name, at in story["case"].items())),
-    ]:
-        assert brief(variant, {part: answer})[part][2] == slip
-
-
-def test_whites_test_and_a_pooled_slope_are_named():
-    variant = draw(bank.load("robust-errors"), 0)
-    data, story = variant.value("data"), variant.value("story")
-    x = sm.add_constant(data[story["x"]])
-    statistic, p, *_ = sm.stats.het_white(sm.OLS(data[story["y"]], x).fit().resid, x)
-    found = brief(variant, {"bp": statistic, "bp_p": p})
-    assert (found["bp"][2], found["bp_p"][0]) == ("whites_test", "carried")
-
-    variant = draw(bank.load("interactions"), 0)
-    data, story = variant.value("data"), variant.value("story")
-    pooled = sm.OLS(data[story["y"]], sm.add_constant(data[story["x"]])).fit().params.iloc[1]
-    assert brief(variant, {"slope_0": pooled})["slope_0"][2] == "pooled_slope"
-
-
 def test_a_role_in_blanks_keeps_its_rows_and_others_do_not():
     csv = {"y": [np.nan, *Y[1:]], "x": [A[0], np.nan, *A[2:]]}
     data = Data(blanks=["y"]).draw(np.random.default_rng(0), "all", csv, y="y", x="x")["data"]
     assert (len(data), data["y"].isna().sum(), data["x"].isna().sum()) == (59, 1, 0)
-
-
-def test_derived_code_and_whole_numbers_read_as_a_person_writes_them():
-    exercise = Exercise("tidy", draw=lambda rng: {"story": {"drop": -29.0}, "data": {"x": A}}, show_code=True)
-    exercise.step("highest", lambda x: x.max())
-    exercise.ask(exercise.use(Moments, x="x", y="x").sd_x, "The spread.", name="sd")
-    exercise.ask(exercise.step("net", lambda highest, story: highest - story["drop"]), "Less {{ story.drop|string }}.")
-    question = Question(draw(exercise, 0))
-    assert question.parts["net"].prompt == "Less -29."
-    assert [code for _, code, _ in question.coded_steps()] == [
-        "x = q1_data['x'].to_numpy()\nx_bar = np.mean(x)\nq1_sd = np.sqrt(((x - x_bar) ** 2).sum() / (len(x) - 1))",
-        "highest = x.max()\nq1_net = highest + 29",
-    ]
-
-
-def test_a_table_is_echoed_with_only_the_labels_that_it_was_given():
-    assert _shown(plain(np.array([[1, 2], [3, 4]]))) == "[[1, 2], [3, 4]]"
-    assert _shown(plain(pd.DataFrame({"a": [1], "b": [2]}))) == "{0: {a: 1, b: 2}}"
-
-
-@pytest.mark.parametrize("parts", [["sample_se"], ["bootstrap_se", "sample_se"]])
-def test_code_that_calls_a_function_runs_whether_or_not_that_is_asked(parts):
-    question = Question(draw(bank.load("sampling-distribution"), 0, Request(parts=parts)))
-    assert "q1_bootstrap_se(" in question.code["sample_se"]
-    assert list(_code(question)) == []

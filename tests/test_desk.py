@@ -11,23 +11,15 @@ import pytest
 from grader.demo.classroom import handout
 from grader.results import rubric
 from tests.course import SANDBOX_IF_ANY, code_cell, covary, rows
-from tests.desk import CHROMIUM, Desk, chromium
+from tests.desk import Desk
 from tests.platforms import write_rows
 from tests.spread import EXERCISE, spread_course
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
 
 PLOTS = "COVARY_DESK_PLOTS" in os.environ  # Drawing 150 plots takes a minute.
 WITH_PLOT = EXERCISE.replace("Text", "Plot").replace("meaning()", "meaning(data)")
 WITH_PLOT = WITH_PLOT.replace('"It measures spread about the mean."', "data.x.plot.hist()")
 SCRIPT = "<script>document.title='ran'</script><img src=x onerror=\"document.title='ran'\">"
 HOSTILE = f"{SCRIPT} $\\text{{{SCRIPT}}}$ $\\href{{javascript:alert(1)}}{{x}}$ ![x](//127.0.0.1:9/x) [a](javascript:b)"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture
@@ -48,11 +40,6 @@ def open_page(browser):
     for context in contexts:
         context.close()
     assert not faults
-
-
-def exported(course):
-    covary("export", "hw1", "graded", "blackboard", cwd=course.root)
-    return {row["Username"]: float(row["hw1"]) for row in rows(course.graded / "export/blackboard.csv")}
 
 
 def shown_number(page, besides=None):
@@ -135,7 +122,7 @@ def test_two_markers_mark_a_class_by_keyboard_through_a_reload_and_a_killed_desk
             page.get_by_text("Download blackboard.csv").click()
         assert {row["Username"]: float(row["hw1"]) for row in rows(download.value.path())} == expected
     assert len(expected) == 150
-    assert exported(course) == expected
+    assert course.exported() == expected
     assert sum("=See me, 1" in course.feedback(student) for student in expected) == 2
     written = {file.name for file in course.sheet.folder.private.glob("*.csv")}
     assert written == {"marks-anna.csv", "marks-ben.csv", "rubric-anna.csv", "rubric-ben.csv"}
@@ -205,7 +192,7 @@ def test_all_that_stands_before_the_export_is_settled_from_one_list(troubled, op
         page.get_by_text("Grading has finished").wait_for()
         page.get_by_text("Back to the to-do list").click()
         assert "6 of 6 scores are final" in page.inner_text("main")
-    assert exported(troubled) == {"held": 4, "lost": 8, "pdf": 7, "late": 7, "away": 0, "hostile": 8.5}
+    assert troubled.exported() == {"held": 4, "lost": 8, "pdf": 7, "late": 7, "away": 0, "hostile": 8.5}
 
 
 def test_nothing_to_do_reaches_the_report_and_the_export_until_other_work_comes(tmp_path, open_page):
@@ -237,7 +224,7 @@ def test_the_time_that_canvas_does_not_give_is_set_from_the_list(tmp_path, open_
     course.generate()
     course.submit("comerlate_LATE_501_9001_hw1.ipynb", course.notebook("s1", q1_meaning=""))
     course.grade()
-    assert exported(course) == {"s1": 7}
+    assert course.exported() == {"s1": 7}
     with Desk(tmp_path, "Anna") as desk:
         page = open_page(desk)
         for time in ("2027-03-09T23:00", "2027-03-04T23:00"):  # The second corrects the first.
@@ -245,7 +232,7 @@ def test_the_time_that_canvas_does_not_give_is_set_from_the_list(tmp_path, open_
             with page.expect_navigation():
                 page.get_by_text("Set hand-in time").click()
     course.grade()
-    assert exported(course) == {"s1": 5}
+    assert course.exported() == {"s1": 5}
 
 
 def test_saving_on_a_students_page_changes_only_what_was_typed_there(tmp_path, open_page):
@@ -301,7 +288,7 @@ def test_keys_that_are_typed_ahead_or_in_vain_mark_no_other_paper(tmp_path, open
         page.keyboard.type("3n1")
         desk.start()
         page.get_by_text("3 of 4 marked").wait_for()
-    scores = exported(course)
+    scores = course.exported()
     assert (scores.pop(f"s{first}"), scores.pop(f"s{last}"), *scores.values()) == (10, 9, 9.5)
     assert sum("1 good sign" in course.feedback(f"s{number}") for number in range(4)) == 1
 

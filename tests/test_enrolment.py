@@ -7,26 +7,19 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
-from click.testing import CliRunner
 
-from grader.cli import main
 from grader.course.key import Folder
 from grader.deliver.generate import Generation
 from grader.locks import locked
+from tests.course import covary_here, files_in
 
 SHEET = Folder(Path("hw1"))
 CLASS = "id,name\n00123,Ann Lee\n00456,Bo Kim\n"
 
 
-def covary(*args, expect=0):
-    done = CliRunner().invoke(main, args, catch_exceptions=False)
-    assert done.exit_code == expect, done.output
-    return done.output
-
-
 def generate(*args, roster=CLASS, expect=0):
     Path("roster.csv").write_text(roster)
-    return covary("generate", "hw1.toml", "--roster", "roster.csv", "--out", "hw1", *args, expect=expect)
+    return covary_here("generate", "hw1.toml", "--roster", "roster.csv", "--out", "hw1", *args, expect=expect)
 
 
 def enrolled():
@@ -34,7 +27,7 @@ def enrolled():
 
 
 def stored():
-    return {file: file.read_bytes() for file in SHEET.root.rglob("*") if file.is_file() and file.name != ".lock"}
+    return {name: content for name, content in files_in(SHEET.root).items() if not name.endswith(".lock")}
 
 
 @pytest.fixture(autouse=True)
@@ -48,7 +41,7 @@ def test_a_second_command_on_a_sheet_is_refused():
     before = stored()
     with locked(SHEET.private):
         assert "another Covary command" in generate("--redraw", "00123", expect=2)
-        assert "another Covary command" in covary("handout", "hw1", expect=2)
+        assert "another Covary command" in covary_here("handout", "hw1", expect=2)
     assert stored() == before
 
 
@@ -69,7 +62,7 @@ def test_a_key_with_no_students_is_named_and_can_be_filled_again():
     before = stored()
     SHEET.key.write_text(json.dumps(json.loads(SHEET.key.read_text()) | {"students": []}))
     for command in (["handout", "hw1"], ["grade", "hw1", "."], ["export", "hw1", ".", "canvas"]):
-        assert "key.json: has no students" in covary(*command, expect=2)
+        assert "key.json: has no students" in covary_here(*command, expect=2)
     generate()
     assert stored() == before
 
@@ -119,18 +112,18 @@ def test_a_dropped_student_stays_dropped_until_readmitted():
 @pytest.mark.parametrize("interrupted", [False, True])
 def test_what_was_made_for_posting_follows_a_redraw(monkeypatch, interrupted):
     Path("worksheet.csv").write_text("Identifier,Full name,ID number\nParticipant 1,Ann Lee,00123\n")
-    covary("handout", "hw1")
-    covary("handout", "hw1", "--moodle", "worksheet.csv")
+    covary_here("handout", "hw1")
+    covary_here("handout", "hw1", "--moodle", "worksheet.csv")
     old = SHEET.pickup_page.read_bytes()
     if interrupted:
         with monkeypatch.context() as patch:
             patch.setattr(Generation, "write_for", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
             generate("--redraw", "00123", expect=130)
         assert SHEET.pickup_page.read_bytes() == b""
-        assert "run it again" in covary("handout", "hw1", expect=2)
+        assert "run it again" in covary_here("handout", "hw1", expect=2)
     assert generate(*([] if interrupted else ["--redraw", "00123"])).count("Rebuilt") == 2
     rebuilt = SHEET.pickup_page.read_bytes()
-    covary("handout", "hw1")
+    covary_here("handout", "hw1")
     assert old != rebuilt == SHEET.pickup_page.read_bytes()
     with ZipFile(SHEET.moodle_handouts) as archive:
         assert [archive.read(name) for name in archive.namelist()] == [

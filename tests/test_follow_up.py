@@ -13,8 +13,8 @@ from grader.course.follow_up.document import FollowUp
 from grader.course.follow_up.record import read_issued
 from grader.course.medium import PAPER
 from grader.course.question import Question
-from tests.course import Course, rows
-from tests.typed import grade, right_row, run, save, text_of
+from tests.course import Course, covary_here, rows
+from tests.typed import grade, right_row, save, text_of
 
 # What the textbook says of each result, as the power of the factor. Nothing else may be asked.
 POWERS = {
@@ -72,7 +72,7 @@ def test_print_type_and_grade(tmp_path):
     table[1] = {key: "-" if key.startswith("q1") else text for key, text in table[1].items()}
     grade(course, save(tmp_path / "answers.csv", table))
     printing = ("print", folder.root, "--follow-up", course.graded, "--jobs", 1)
-    assert "No sheet for s4" in run(*printing)
+    assert "No sheet for s4" in covary_here(*printing)
     issued = read_issued(folder.follow_up).students
     assert issued["s2"].question == 2  # The one that they got right.
     page = folder.follow_up_sheets.read_text("utf-8")
@@ -80,7 +80,7 @@ def test_print_type_and_grade(tmp_path):
     assert not re.search(r"Python|q\d_\w", re.sub(r"<[^>]*>", "", page))
 
     grade(course, save(tmp_path / "answers.csv", [right_row(sheet, "s4"), table[0] | {"q1_r": "-", "q2_alpha": "-"}]))
-    run(*printing)
+    covary_here(*printing)
     assert {student: read_issued(folder.follow_up).students[student] for student in issued} == issued
 
     book = load_workbook(folder.follow_up_table)
@@ -91,13 +91,13 @@ def test_print_type_and_grade(tmp_path):
             book.active.cell(line, column, {"s1": text_of(part), "s2": copied, "s3": "04-Mar"}[student])
             assert f"<b>{text_of(part)}</b>" in folder.follow_up_key.read_text("utf-8")
     book.save(folder.follow_up_table)
-    assert "has been edited" in run(*printing)
+    assert "has been edited" in covary_here(*printing)
 
     regraded = "".join(f"s3,q{issued['s3'].question},{part},0\n" for part in issued["s3"].parts)
     folder.marks.write_text(f"student,question,part,score\n{regraded}")
     before = {file: file.read_bytes() for file in course.graded.rglob("*") if file.is_file()}
     grade(course, folder.follow_up_table, expect=2)
-    run("grade", folder.root, folder.follow_up_table, "--follow-up", "--out", course.graded)
+    covary_here("grade", folder.root, folder.follow_up_table, "--follow-up", "--out", course.graded)
     assert before == {file: file.read_bytes() for file in before}
     s1, s2, s3, s4 = rows(course.graded / "follow-up.csv")
     assert s1["score"] == s1["possible"]

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 
-import nbclient
+import msgspec
 import nbformat
 import pytest
 
@@ -12,17 +12,9 @@ from benchmarks.worked import WORKED
 from grader.course import bank
 from grader.demo import classroom
 from grader.grading.sheet_marker import SheetMarker
-from tests.course import Course
-
-
-def files(folder):
-    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
-
-
-def executed(notebook, folder):
-    node = nbformat.reads(json.dumps(notebook), 4)
-    nbclient.execute(node, cwd=str(folder), kernel_name="python3")
-    return nbformat.writes(node).encode()
+from grader.intake.notebook import parse
+from tests.course import Course, files_in
+from tests.kernel import executed
 
 
 @pytest.fixture(scope="module")
@@ -57,7 +49,7 @@ class TestTheWholeBank:
         notebook["cells"][1]["source"].insert(0, f"import sys; sys.modules.update(dict.fromkeys({absent}))\n")
         assert b"Not answered yet" in executed(notebook, whole_bank.sheet.folder.handouts / "s1")
 
-    def test_a_handout_holds_no_answer_slip_or_seed(self, whole_bank):
+    def test_a_handout_holds_no_answer_or_slip(self, whole_bank):
         cells = classroom.handout(whole_bank.sheet, "s2")
         text = re.sub(r"base64,[^\"]*", "", json.dumps(cells))
         script = SheetMarker(whole_bank.sheet, "s2", {})
@@ -65,7 +57,6 @@ class TestTheWholeBank:
         assert len(long_answers) > 10
         assert not {value for value in long_answers if value in text}
         assert "divided_by_n" not in text
-        assert '"test"' not in text
         assert text.count("<img ") == len(re.findall(r'<img alt=\\"\w', text)) > 0
 
     def test_the_worked_solutions_earn_full_marks(self, whole_bank):
@@ -77,18 +68,28 @@ class TestTheWholeBank:
             assert statuses == {part.variable: "pending" if part.written else "correct" for part in parts}
 
 
+def test_neither_a_handout_nor_a_job_holds_the_seed_or_an_answer(tmp_path):
+    seed = "seed-that-is-no-word"
+    sheet = Course(tmp_path, ["elasticity"], ["s1"]).generate("--seed", seed).sheet
+    marker, handout = SheetMarker(sheet, "s1", {}), sheet.handout("s1").read_bytes()
+    job = msgspec.json.encode(marker.job(parse(handout), {})).decode()
+    secrets = [seed, *(value for values in marker.right_numbers().values() for value in values)]
+    assert (sheet.key.seed, len(secrets), "q1_data" in job) == (seed, 5, True)
+    assert [secret for secret in secrets if secret in job or secret.encode() in handout] == []
+
+
 def test_a_variant_depends_on_the_seed_and_the_id_alone(tmp_path):
     first = Course(tmp_path / "a", students=["00123", "b", "c"]).generate()
     second = Course(tmp_path / "b", students=["late", "c", "00123"]).generate("--jobs", 1)
-    ours, theirs = (files(course.sheet.folder.handouts) for course in (first, second))
+    ours, theirs = (files_in(course.sheet.folder.handouts) for course in (first, second))
     assert ours["00123/hw1.ipynb"] == theirs["00123/hw1.ipynb"] != theirs["c/hw1.ipynb"]
 
 
 def test_a_late_joiner_and_a_redraw_change_nobody_else(tmp_path):
     course = Course(tmp_path).generate()
-    before = files(tmp_path / "hw1")
+    before = files_in(tmp_path / "hw1")
     course.enrol(["s0", "s2", "s1"])
-    after = files(course.generate("--redraw", "s2").sheet.folder.root)
+    after = files_in(course.generate("--redraw", "s2").sheet.folder.root)
     assert {name for name in before if before[name] != after[name]} == {
         "private/key.json",
         "private/variants/s2.json",
@@ -104,16 +105,16 @@ def test_a_redraw_takes_an_earlier_releases_data_file_out_of_the_handout(tmp_pat
     folder, old_code = course.sheet.folder, course.sheet.key.code("a_b")
     (folder.handouts / "a_b/hw1_q1_data.csv").write_text("old")
     course.generate("--redraw", "a_b")
-    assert list(files(folder.handouts)) == ["a_b/hw1.ipynb"]
+    assert list(files_in(folder.handouts)) == ["a_b/hw1.ipynb"]
     assert (folder.replaced("a_b", old_code) / "hw1_q1_data.csv").read_text() == "old"
     assert "For **a_b**." in "".join(classroom.handout(course.sheet, "a_b")["cells"][0]["source"])
 
 
 def test_lost_handouts_come_back_from_the_key(tmp_path):
     course = Course(tmp_path).generate()
-    before = files(tmp_path / "hw1")
+    before = files_in(tmp_path / "hw1")
     shutil.rmtree(course.sheet.folder.handouts)
-    assert files(course.generate().sheet.folder.root) == before
+    assert files_in(course.generate().sheet.folder.root) == before
 
 
 def test_feedback_gives_answers_only_on_request(tmp_path):

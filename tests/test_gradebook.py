@@ -1,10 +1,12 @@
+"""The files that platforms import: gradebooks, feedback and handouts."""
+
 import io
 import json
 import zipfile
 
 import pytest
 
-from grader.course.roster import Student, read_class_table, read_roster, read_worksheet
+from grader.course.roster import read_class_table, read_roster, read_worksheet
 from grader.errors import InputError
 from grader.export.feedback_zip import write_feedback_zip
 from grader.export.folder import ExportFolder
@@ -13,6 +15,7 @@ from grader.platforms import PLATFORMS
 from grader.platforms.moodle import write_handouts
 from grader.results.finding import PartResult
 from grader.results.result import Result
+from tests.hand_ins import SIMPLE
 from tests.platforms import (
     GRADEBOOKS,
     PEOPLE,
@@ -30,7 +33,6 @@ from tests.platforms import (
     zipped,
 )
 
-SIMPLE = [Student(person.id, person.name) for person in PEOPLE]
 RESULTS = [
     Result("graded", 10, [PartResult("q1", "a", "wrong", 8.5, 10)], student="00123"),
     Result("graded", 10, [PartResult("q1", "a", "pending", 0, 10)], student="00124"),

@@ -13,7 +13,7 @@ from grader.limits import Limits
 from grader.run.job import Job, RunnerError
 from grader.run.local import LocalRunner
 from grader.run.setup import Setup
-from tests.course import Course, code_cell, covary, needs_sandbox, rows
+from tests.course import Course, code_cell, needs_sandbox
 
 pytestmark = needs_sandbox
 
@@ -32,11 +32,6 @@ def saved(notebook, **errors):
 
 def outcomes(grades):
     return {student: (row["score"], "held" in row["flags"].split()) for student, row in grades.items()}
-
-
-def exported(course):
-    covary("export", "hw1", "graded", "blackboard", cwd=course.root)
-    return {row["Username"]: row["hw1"] for row in rows(course.graded / "export" / "blackboard.csv")}
 
 
 def test_lines_that_worked_for_the_student_cost_nothing(tmp_path):
@@ -74,7 +69,7 @@ def test_a_held_score_waits_until_its_cause_is_gone(tmp_path):
         assert reason in report
     assert "Mean 100.0%" in course.output
     assert "4 / 5</p>" not in course.feedback("slow").partition("<h2>")[0]
-    assert exported(course) == {"sound": "5"}
+    assert course.exported() == {"sound": 5}
 
     (tmp_path / "packages").mkdir()
     (tmp_path / "packages" / "stargazer.py").write_text("same = lambda table: table")
@@ -85,7 +80,7 @@ def test_a_held_score_waits_until_its_cause_is_gone(tmp_path):
     text = (tmp_path / "hw1.toml").read_text().replace("0.4", "5")
     (tmp_path / "hw1.toml").write_text(f'files = {{ "{ADDRESS}" = "scale.csv" }}\n{text}')
     course.grade(env=with_package)
-    assert exported(course) == dict.fromkeys([*uses, "sound"], "5")
+    assert course.exported() == dict.fromkeys([*uses, "sound"], 5)
 
 
 def test_whose_failure_it_is(tmp_path):
@@ -121,8 +116,8 @@ def test_whose_failure_it_is(tmp_path):
     marks = ["typed,q1,elasticity,1,", "crashed,,,release,", "ran_for_them,,,4.5,", "newer_syntax,q1,alpha,1,"]
     course.sheet.folder.marks.write_text("\n".join(["student,question,part,score,comment", *marks]))
     course.grade()
-    scores = exported(course)
-    assert [scores.get(mark.partition(",")[0]) for mark in marks] == ["5", "4", "4.5", None]
+    scores = course.exported()
+    assert [scores.get(mark.partition(",")[0]) for mark in marks] == [5, 4, 4.5, None]
 
 
 def test_a_supplied_file_or_a_new_run_does_not_silently_replace_the_students_own_answer(tmp_path):

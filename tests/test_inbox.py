@@ -17,8 +17,8 @@ from grader.intake import packs
 from grader.intake.collect import collect
 from grader.intake.inbox import Inbox
 from grader.intake.notebook import Unreadable
+from tests.hand_ins import CODES, JANE, LATER, SIMPLE, WEI, ZOE, notebooks, work
 from tests.platforms import DOWNLOADS, ON_TIME, PEOPLE, HandIn, download, write_folder, write_worksheet, zipped
-from tests.test_collect import CODES, JANE, LATER, SIMPLE, WEI, ZOE, notebooks, work
 
 
 class Term:

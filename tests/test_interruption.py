@@ -6,20 +6,18 @@ import subprocess
 import sys
 import time
 
-import msgspec
 import psutil
 import pytest
 
-from grader.grading.sheet_marker import SheetMarker
-from grader.intake.notebook import parse
-from tests.course import Course, needs_sandbox
+from tests.course import Course, files_in, needs_sandbox
+
+pytestmark = [needs_sandbox, pytest.mark.xdist_group("interruption")]
 
 STUDENTS = [f"s{number:02}" for number in range(24)]
 
 
 def published(folder):
-    files = [file for file in folder.rglob("*") if file.is_file() and "records" not in file.parts]
-    return {file.relative_to(folder): file.read_bytes() for file in files}
+    return {name: content for name, content in files_in(folder).items() if not name.startswith("records/")}
 
 
 def wait_until(condition):
@@ -30,18 +28,29 @@ def wait_until(condition):
     pytest.fail("it never happened")
 
 
-@pytest.fixture
-def course(tmp_path):
-    course = Course(tmp_path, ["elasticity"], STUDENTS).generate()
+@pytest.fixture(scope="module")
+def handed_in(tmp_path_factory):
+    course = Course(tmp_path_factory.mktemp("handed-in"), ["elasticity"], STUDENTS).generate()
     for student in STUDENTS:
         slow = "import time\ntime.sleep(0.05)\nq1_alpha = np.random.default_rng().normal()"
         course.submit(student, course.notebook(student, q1_alpha=slow))
     return course
 
 
-@needs_sandbox
+@pytest.fixture(scope="module")
+def uninterrupted(handed_in, tmp_path_factory):
+    course = handed_in.copied_to(tmp_path_factory.mktemp("uninterrupted") / "course")
+    course.grade()
+    return published(course.graded)
+
+
+@pytest.fixture
+def course(handed_in, tmp_path):
+    return handed_in.copied_to(tmp_path / "course")
+
+
 @pytest.mark.parametrize("how", ["ctrl-c", "kill", "kill the group", "kill a worker"])
-def test_running_again_finishes_with_the_same_results(course, how):
+def test_running_again_finishes_with_the_same_results(course, uninterrupted, how):
     temporary = course.root / "tmp"
     temporary.mkdir()
     command = [sys.executable, "-m", "grader", "grade", "hw1", "submissions", "--out", "graded", "--jobs", "2"]
@@ -62,16 +71,11 @@ def test_running_again_finishes_with_the_same_results(course, how):
     wait_until(lambda: not any(process.is_running() and process.status() != "zombie" for process in family))
 
     course.grade()
-    course.graded.rename(course.root / "resumed")
-    course.grade()
-    assert published(course.root / "resumed") == published(course.graded)
+    assert published(course.graded) == uninterrupted
 
 
-@needs_sandbox
-def test_a_cluster_that_loses_a_worker_gives_the_local_results(course):
+def test_a_cluster_that_loses_a_worker_gives_the_local_results(course, uninterrupted):
     distributed = pytest.importorskip("distributed")
-    course.grade()
-    course.graded.rename(course.root / "local")
     settings = {"host": "127.0.0.1", "dashboard_address": None, "n_workers": 2, "threads_per_worker": 1}
     with distributed.LocalCluster(**settings) as cluster, distributed.Client(cluster) as client:
         victim = next(iter(client.run(os.getpid).values()))
@@ -91,13 +95,4 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(course):
             os.kill(victim, signal.SIGKILL)
             assert not (course.graded / "grades.csv").exists()
     assert run.returncode == 0
-    assert published(course.root / "local") == published(course.graded)
-
-
-def test_a_job_holds_nothing_secret(course):
-    script = SheetMarker(course.sheet, "s00", {})
-    handout = parse((course.sheet.folder.handouts / "s00" / "hw1.ipynb").read_bytes())
-    job = msgspec.json.encode(script.job(handout, {})).decode()
-    assert "q1_data" in job
-    assert not [value for values in script.right_numbers().values() for value in values if value in job]
-    assert f'"{course.sheet.key.seed}"' not in job
+    assert published(course.graded) == uninterrupted

@@ -1,15 +1,17 @@
 """The answer kinds beyond numbers."""
 
 import itertools
+import re
 from collections import Counter
 
 import numpy as np
 import pytest
 
-from grader import Choice, Exercise, Match, Order, Pick, Select, TrueFalse
-from grader.core.drawing import draw
+from grader import Choice, Match, Order, Pick, Select, TrueFalse
 from grader.core.marking import mark_question
 from grader.core.plain import plain
+from grader.course.question import Question
+from tests.answering import asking, variant_of
 from tests.course import Course
 
 SOLVED = "np.linalg.solve([[len(x), x.sum()], [x.sum(), x @ x]], [y.sum(), x @ y])"
@@ -22,56 +24,49 @@ VALUES = {
 }
 
 
-def asking(kind, seed=0):
-    exercise = Exercise("trial", draw=lambda rng: {})
-
-    @exercise.ask(kind())
-    def part():
-        """Choose."""
-        return VALUES[kind]
-
-    return draw(exercise, seed)
+def one_of_kind(kind, seed=0):
+    return asking(VALUES[kind], seed, kind())
 
 
 def mark(variant, answer):
-    verdict = mark_question(variant, {"part": plain(answer)})["part"]
+    verdict = mark_question(variant, {"answer": plain(answer)})["answer"]
     return verdict.status, round(verdict.credit, 3)
 
 
 @pytest.mark.parametrize("kind", VALUES)
 def test_options_are_shuffled_for_each_student(kind):
-    variants = [asking(kind, seed) for seed in range(150)]
-    assert {mark(variant, variant.right_answer("part")) for variant in variants} == {("correct", 1)}
-    assert Counter(str(variant.right_answer("part")) for variant in variants).most_common(1)[0][1] < 70
+    variants = [one_of_kind(kind, seed) for seed in range(150)]
+    assert {mark(variant, variant.right_answer("answer")) for variant in variants} == {("correct", 1)}
+    assert Counter(str(variant.right_answer("answer")) for variant in variants).most_common(1)[0][1] < 70
 
 
 @pytest.mark.parametrize("kind", [Select, TrueFalse, Match, Order])
 def test_a_list_may_be_typed_as_text_in_either_case(kind):
-    variant = asking(kind)
-    words = [str(entry) for entry in variant.right_answer("part")]
+    variant = one_of_kind(kind)
+    words = [str(entry) for entry in variant.right_answer("answer")]
     for typed in (", ".join(words), " ".join(words).lower(), ", ".join(words).upper(), "".join(w[0] for w in words)):
         assert mark(variant, typed) == ("correct", 1), typed
 
 
 def test_selecting_all_none_or_one_letter_everywhere_earns_nothing():
-    assert [mark(asking(Select), guess)[1] for guess in (list("ABCDE"), [])] == [0, 0]
+    assert [mark(one_of_kind(Select), guess)[1] for guess in (list("ABCDE"), [])] == [0, 0]
     assert [
-        mark(asking(kind), guess)[1] for kind, guess in ((Match, "AAAA"), (Order, "AAAAA"), (TrueFalse, "TTTT"))
+        mark(one_of_kind(kind), guess)[1] for kind, guess in ((Match, "AAAA"), (Order, "AAAAA"), (TrueFalse, "TTTT"))
     ] == [0] * 3
 
 
 def test_partial_credit():
-    select, order, match = asking(Select), asking(Order), asking(Match)
-    assert mark(select, set(select.right_answer("part"))) == ("correct", 1)
-    assert mark(select, select.right_answer("part")[:1]) == ("wrong", 0.5)
-    a, b, *rest = order.right_answer("part")
+    select, order, match = one_of_kind(Select), one_of_kind(Order), one_of_kind(Match)
+    assert mark(select, set(select.right_answer("answer"))) == ("correct", 1)
+    assert mark(select, select.right_answer("answer")[:1]) == ("wrong", 0.5)
+    a, b, *rest = order.right_answer("answer")
     assert (mark(order, [b, a, *rest]), mark(order, [a, b, *rest][::-1])) == (("wrong", 0.8), ("wrong", 0))
-    a, b, *rest = match.right_answer("part")
+    a, b, *rest = match.right_answer("answer")
     assert mark(match, [b, a, *rest]) == ("wrong", 0.333)
 
 
 def test_only_the_right_order_is_correct_and_guessing_earns_little():
-    variant = asking(Order)
+    variant = one_of_kind(Order)
     marks = [mark(variant, list(guess)) for guess in itertools.permutations("ABCDE")]
     assert Counter(status for status, _ in marks) == {"correct": 1, "wrong": 119}
     assert np.mean([credit for _, credit in marks]) < 0.2
@@ -118,15 +113,18 @@ ITEMS = ["ant", "bee", "cat", "dog"]
     ],
 )
 def test_a_wrong_list_of_choices_is_told_which_entries(kind, value, spoil, detail):
-    exercise = Exercise("lists", draw=lambda rng: {})
-
-    @exercise.ask(kind)
-    def part():
-        """Which?"""
-        return value
-
-    variant = draw(exercise, 0)
-    right = variant.right_answer("part")
-    verdict = mark_question(variant, {"part": plain(spoil(right))})["part"]
+    variant = asking(value, kind=kind)
+    right = variant.right_answer("answer")
+    verdict = mark_question(variant, {"answer": plain(spoil(right))})["answer"]
     assert verdict.status == "wrong"
     assert verdict.detail.endswith(detail.format(right[0]))
+
+
+@pytest.mark.parametrize(("name", "part"), [("choose-dependent", "claims"), ("slope-formulas", "equal")])
+def test_shuffled_statements_are_explained_in_the_students_order(name, part):
+    for seed in range(5):
+        variant = variant_of(name, seed)
+        working = Question(variant).prose.working(part)
+        said = re.findall(r"^(?:- \*\*(\w)\.\*\*|\d\.) \**(Yes|No|True|False)", working, re.MULTILINE)
+        right = variant.right_answer(part)
+        assert right in ([word == "True" for _, word in said], [letter for letter, word in said if word == "Yes"])

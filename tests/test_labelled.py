@@ -14,12 +14,13 @@ import statsmodels.formula.api as smf
 from grader import Exercise, Model, audit
 from grader.core.drawing import Request, draw
 from grader.core.givens import thawed
+from grader.core.plain import plain
 from grader.course.question import Question
-from tests.answering import brief, marked
+from grader.results.parts import _shown
+from tests.answering import CORRECT, asking, brief, marked
 from tests.course import Course
-from tests.test_generate import executed
+from tests.kernel import executed
 
-CORRECT = ("correct", 1, "")
 PAGE = (Path(__file__).parent.parent / "docs" / "authoring.md").read_text(encoding="utf-8")
 WAGES = re.search(r"```python\n# exercises/wages.py\n(.*?)```", PAGE, re.DOTALL)[1]
 
@@ -217,12 +218,6 @@ def test_the_documented_regression_exercise(tmp_path):
     assert not any("differs from what you were given" in course.feedback(each) for each in ("formulas", "arrays"))
 
 
-def asking(value):
-    one = Exercise("one", draw=lambda rng: {})
-    one.ask(one.step("part", lambda: value), "The values.")
-    return draw(one, 0)
-
-
 def series(*labels):
     return pd.Series([1.2345, 6.7891, 3.4567, 9.8765][: len(labels)], list(labels))
 
@@ -253,7 +248,7 @@ TWO_KEYS = series(*"abcd").set_axis(pd.MultiIndex.from_product([["low", "high"],
     ],
 )
 def test_a_students_own_names_for_the_labels_are_understood(asked, given):
-    assert brief(asking(series(*asked)), {"part": series(*given).iloc[::-1]}) == {"part": CORRECT}
+    assert brief(asking(series(*asked)), {"answer": series(*given).iloc[::-1]}) == {"answer": CORRECT}
 
 
 @pytest.mark.parametrize(
@@ -268,26 +263,26 @@ def test_a_students_own_names_for_the_labels_are_understood(asked, given):
     ],
 )
 def test_other_names_are_never_matched_by_position(asked, given, credit):
-    verdict = marked(asking(series(*asked)), {"part": series(*given)})["part"]
+    verdict = marked(asking(series(*asked)), {"answer": series(*given)})["answer"]
     assert (round(verdict.credit, 3), verdict.diagnosis) == (credit, "labels_missing")
     assert "Expected a value labelled" in verdict.detail
 
 
 def test_long_and_wide_tables_and_either_order_of_levels_are_the_same():
     for answer in (TWO_KEYS.unstack(), TWO_KEYS.unstack().T, TWO_KEYS.swaplevel().sort_index()):
-        assert brief(asking(TWO_KEYS), {"part": answer}) == {"part": CORRECT}
-    assert brief(asking(TWO_KEYS.unstack()), {"part": TWO_KEYS}) == {"part": CORRECT}
-    assert brief(asking(series(*QUARTERS)), {"part": series(*QUARTERS).reset_index()}) == {"part": CORRECT}
+        assert brief(asking(TWO_KEYS), {"answer": answer}) == {"answer": CORRECT}
+    assert brief(asking(TWO_KEYS.unstack()), {"answer": TWO_KEYS}) == {"answer": CORRECT}
+    assert brief(asking(series(*QUARTERS)), {"answer": series(*QUARTERS).reset_index()}) == {"answer": CORRECT}
 
 
 def test_an_arrays_row_numbers_are_not_taken_for_labels():
     table = pd.DataFrame({"a": [1.25, 2.5, 7.75], "b": [3.5, 9.25, 4.5]}, pd.Index([1, 2, 3], name="group"))
-    assert brief(asking(table), {"part": table.to_numpy()}) == {"part": CORRECT}
+    assert brief(asking(table), {"answer": table.to_numpy()}) == {"answer": CORRECT}
 
 
 def test_a_printed_standard_error_that_ends_in_zero_has_too_few_digits():
     variant = asking({"a": 0.059514, "b": 1.23456})
-    assert brief(variant, {"part": {"a": 0.060, "b": 1.2346}}) == {"part": ("wrong", 0.75, "too_few_decimals")}
+    assert brief(variant, {"answer": {"a": 0.060, "b": 1.2346}}) == {"answer": ("wrong", 0.75, "too_few_decimals")}
 
 
 def test_a_model_without_one_regressor_is_named_once():
@@ -316,3 +311,8 @@ def test_the_number_of_rows_does_not_vouch_for_invented_coefficients():
     classmates = [draw(counted, seed) for seed in (1, 2)]
     verdicts = brief(draw(counted, 0), {"n": 120, "df": 118, "b": 0.11, "in_pct": 11.6278}, classmates=classmates)
     assert verdicts["in_pct"] == ("wrong", 0, "not_carried")
+
+
+def test_a_table_is_echoed_with_only_the_labels_that_it_was_given():
+    assert _shown(plain(np.array([[1, 2], [3, 4]]))) == "[[1, 2], [3, 4]]"
+    assert _shown(plain(pd.DataFrame({"a": [1], "b": [2]}))) == "{0: {a: 1, b: 2}}"

@@ -1,3 +1,5 @@
+"""The late policy: reading it, and the penalty that follows."""
+
 import tomllib
 from datetime import datetime
 

@@ -3,6 +3,7 @@
 import random
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ from grader.core.marking import mark_question
 from grader.core.plain import plain
 from grader.core.variant import Variant
 from grader.course import bank
-from tests.answering import brief, classic, marked, points
+from tests.answering import CARRIED, CORRECT, WRONG, asking, brief, classic, marked, points, variant_of
 
 
 def mark(name, options=None, **answers):
@@ -29,7 +30,6 @@ def table(**answers):
     return mark("covariance-table", **answers)
 
 
-CORRECT, CARRIED, WRONG = ("correct", 1, ""), ("carried", 1, ""), ("wrong", 0, "")
 NOT_CARRIED, HALF_CARRIED = ("wrong", 0, "not_carried"), ("carried", 0.5, "half_carried")
 
 
@@ -149,13 +149,6 @@ def test_a_list_of_choices_earns_only_above_chance():
 def test_one_constant_earns_only_where_it_is_right():
     verdicts = table(y_bar=8, x_bar=8, var_y=8, dy=[8] * 4, r=8)
     assert [credit for _, credit, _ in verdicts.values()] == [1, 0, 0, 0, 0]
-
-
-def asking(value, **options):
-    """A variant with one part, `answer`, whose right value is this."""
-    exercise = Exercise("trial", draw=lambda rng: {})
-    exercise.ask(exercise.step("answer", lambda: value, kind=options.pop("kind", None)), "Find it.", **options)
-    return draw(exercise, 0)
 
 
 def verdicts_on(variant, *answers, **policy):
@@ -290,13 +283,13 @@ def test_two_parts_swapped_cost_one():
 
 leaves = st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=6)
 anything = st.recursive(leaves, lambda inner: st.lists(inner, max_size=7) | st.dictionaries(st.text(max_size=3), inner))
-VARIANTS = {}
+variant_once = cache(variant_of)
 
 
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(st.sampled_from(list(bank.catalogue())), st.lists(anything, min_size=1, max_size=5), st.integers(0, 99))
 def test_marking_never_raises(name, values, seed):
-    variant = VARIANTS.get(name) or VARIANTS.setdefault(name, draw(bank.load(name), 1))
+    variant = variant_once(name, 1)
     chance = random.Random(seed)
     answers = {part: plain(chance.choice([*values, variant.right_answer(part)])) for part in variant.forms}
     for verdict in mark_question(variant, answers).values():
@@ -320,3 +313,19 @@ def test_a_verdict_does_not_depend_on_what_was_marked_before():
         spoilt = {part: n * chance.choice([1, 1.1, -1]) for part, n in slipped.items() if isinstance(n, float)}
         for answers in (slipped, spoilt):
             assert mark_question(used, answers) == mark_question(Variant(used.exercise, used.stored), answers)
+
+
+@pytest.mark.parametrize(("se", "printed", "not_printed"), [(0.014503, 0.015, 0.014), (0.0014496, 0.0014, 0.0015)])
+def test_a_printed_standard_error_gives_one_more_right_t_and_no_range(se, printed, not_printed):
+    """Each standard error would be `not_printed` if it were rounded twice."""
+    exercise = Exercise("printed", draw=lambda rng: {"b": 0.0437})
+    exercise.step("se", lambda: se, printed=3)
+    exercise.ask(exercise.step("t", lambda b, se: b / se), "The t statistic.")
+    variant = draw(exercise, 0)
+    for used, right in [(se, True), (printed, True), (not_printed, False), ((se + printed) / 2, False)]:
+        assert (brief(variant, {"t": round(0.0437 / used, 4)})["t"] == CORRECT) == right
+
+
+def test_a_p_value_may_be_rounded_from_four_printed_places():
+    verdicts = verdicts_on(asking(0.186532, kind=PValue()), 0.185, 0.186, 0.187)
+    assert [status for status, _, _ in verdicts] == ["wrong", "correct", "correct"]

@@ -1,3 +1,5 @@
+"""Reading a notebook file, however odd or damaged."""
+
 import json
 import pickle
 import random

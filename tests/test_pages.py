@@ -12,11 +12,8 @@ from grader.report.tally import Tally
 from grader.results.result import Result
 from grader.templating import render
 from tests.course import covary
-from tests.desk import CHROMIUM, chromium
 from tests.platforms import write_rows
 from tests.spread import spread_course
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
 
 MARKUP = '<img src=x onerror="document.title=1"></main><b>$x$ {{7*7}} &amp;'
 LONG = "x" * 300
@@ -39,24 +36,6 @@ def course(tmp_path_factory):
     write_rows(root / "hw1/private/marks.csv", marks)
     course.grade("--solutions")
     return course
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser):
-    """A phone's screen. No page may raise an error, or ask the network for anything."""
-    page, faults = browser.new_page(viewport={"width": 360, "height": 700}), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("request", lambda request: request.url.startswith(("file:", "blob:")) or faults.append(request.url))
-    yield page
-    page.close()
-    assert not faults
 
 
 def shown(page):

@@ -1,9 +1,7 @@
 """Papers: their statistical tables, the markers' key, the spares, and the pages in a real browser."""
 
-import os
 import pickle
 import re
-import shutil
 
 import openpyxl
 import pytest
@@ -25,7 +23,6 @@ from grader.errors import InputError
 from tests.course import Course, covary, rows
 from tests.platforms import write_rows
 
-CHROMIUM = shutil.which("chromium")
 NAME = '=1+1 <img src=x onerror="document.title=1"> $x$'
 SEEDS = range(2)
 
@@ -218,19 +215,14 @@ PAGES = """papers => papers.map(paper => [...paper.children].map(page => ({
 })))"""
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-def test_no_part_is_apart_from_its_data_and_no_paper_starts_on_a_back(course):
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        arguments = ["--disable-background-networking", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
-        page = playwright.chromium.launch(executable_path=CHROMIUM, args=arguments).new_page()
-        page.goto(course.sheet.folder.papers.as_uri())
-        page.wait_for_selector(".laid-out")
-        page.emulate_media(media="print")
-        papers = page.eval_on_selector_all(".paper", PAGES)
-        printed = [len(re.findall(rb"/Type /Page\b", page.pdf(format=size))) for size in ("A4", "Letter")]
-        assert page.locator(".field").first.inner_text() == NAME
+def test_no_part_is_apart_from_its_data_and_no_paper_starts_on_a_back(course, browser):
+    page = browser.new_page()
+    page.goto(course.sheet.folder.papers.as_uri())
+    page.wait_for_selector(".laid-out")
+    page.emulate_media(media="print")
+    papers = page.eval_on_selector_all(".paper", PAGES)
+    printed = [len(re.findall(rb"/Type /Page\b", page.pdf(format=size))) for size in ("A4", "Letter")]
+    assert page.locator(".field").first.inner_text() == NAME
     assert printed == [sum(map(len, papers))] * 2
     asked = [part.label for question in course.sheet.questions("007", PAPER) for part in question.asked]
     for pages in papers:

@@ -4,14 +4,13 @@ import html
 import re
 
 import pytest
-from click.testing import CliRunner
 
-from grader.cli import main
 from grader.course.roster import Student
 from grader.deliver.generate import Generation
 from grader.deliver.quiz import Quiz
 from grader.maths import mathml
 from grader.maths_line import in_one_line
+from tests.course import covary_here
 from tests.quiz_readers import read_canvas, read_moodle
 
 AWKWARD = "{1:NUMERICAL:=5} ~a #b \\} (y) <b>&amp;"
@@ -64,9 +63,7 @@ def run(folder, questions, platform, *more, expect=0, out=None):
     tables = "".join(f"[[question]]\nexercise = {question}\n" for question in questions)
     source.write_text(f'name = "hw1"\ntitle = "<Quiz> & \\u0001"\n{tables}', encoding="utf-8")
     arguments = ["quiz", source, platform, "--variants", 2, "--out", file, "--jobs", 1, *more]
-    done = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert done.exit_code == expect, done.output
-    return done.output, file
+    return covary_here(*arguments, expect=expect), file
 
 
 def words(markup):

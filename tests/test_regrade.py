@@ -6,31 +6,33 @@ import pytest
 
 from grader.demo import classroom
 from grader.locks import locked
-from tests.course import SANDBOX_IF_ANY, Course, code_cell, covary, rows
+from tests.course import SANDBOX_IF_ANY, Course, code_cell, covary, files_in, rows
 from tests.spread import EXERCISE, spread_course, write_exercise
 
 # Run again, this cell would give another answer.
 RANDOM_ANSWER = "import os\nq1_mean = int.from_bytes(os.urandom(4))"
 
 
-def snapshot(*folders):
-    return {file: file.read_bytes() for folder in folders for file in folder.rglob("*") if file.is_file()}
-
-
-@pytest.fixture
-def course(tmp_path):
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
     """Graded with a key that wrongly divides by n."""
-    course = spread_course(tmp_path, ["s1", "s2", "s3"], exercise=EXERCISE.replace("ddof=1", "ddof=0")).generate()
+    root = tmp_path_factory.mktemp("regrade")
+    course = spread_course(root, ["s1", "s2", "s3"], exercise=EXERCISE.replace("ddof=1", "ddof=0")).generate()
     course.submit("s1", course.notebook("s1", q1_variance="q1_variance = q1_data.x.var(ddof=1)"))
     course.submit("s2", course.notebook("s2", q1_variance="q1_variance = q1_data.x.var(ddof=0)"))
     course.submit("s3", course.notebook("s3", q1_mean=RANDOM_ANSWER, q1_variance=""))
-    (tmp_path / "hw1/private/marks.csv").write_text("student,question,part,score,comment\ns1,q1,meaning,2,\n")
+    (root / "hw1/private/marks.csv").write_text("student,question,part,score,comment\ns1,q1,meaning,2,\n")
     assert [row["score"] for row in course.grade().values()] == ["6", "8", "0"]
     return course
 
 
+@pytest.fixture
+def course(graded, tmp_path):
+    return graded.copied_to(tmp_path / "course")
+
+
 def test_a_corrected_exercise_regrades_the_captured_answers_and_a_misfit_is_refused(course):
-    before, random_page = snapshot(course.graded, course.root / "hw1"), course.feedback("s3")
+    before, random_page = [files_in(course.graded), files_in(course.root / "hw1")], course.feedback("s3")
     misfits = {
         "the issued part 'variance' is gone": EXERCISE.replace("def variance(", "def spread("),
         "'z'": EXERCISE.replace('{"x":', '{"z":').replace("(x)", "(z)").replace("return x.", "return z."),
@@ -40,7 +42,7 @@ def test_a_corrected_exercise_regrades_the_captured_answers_and_a_misfit_is_refu
         course.grade(expect=2)
         assert cause in course.output
         assert "no longer fits what was issued" in course.output
-        assert snapshot(course.graded, course.root / "hw1") == before
+        assert [files_in(course.graded), files_in(course.root / "hw1")] == before
 
     write_exercise(course, EXERCISE)
     assert [row["score"] for row in course.grade().values()] == ["10", "4", "0"]
@@ -93,9 +95,9 @@ def test_a_blank_notebook_in_the_place_of_real_work_is_held_and_a_lost_assignmen
 
 def test_fresh_forgets_submissions_and_keeps_marks_and_a_refusal_loses_nothing(course):
     (course.root / "broken.zip").write_text("not a zip")
-    before = snapshot(course.graded)
+    before = files_in(course.graded)
     course.grade("--fresh", submissions="broken.zip", expect=2)
-    assert snapshot(course.graded) == before
+    assert files_in(course.graded) == before
     grades = course.grade("--fresh", submissions="submissions/s1.ipynb")
     assert [row["score"] for row in grades.values()] == ["6", "", ""]
     assert [file.name for file in (course.graded / "feedback").iterdir()] == ["s1.html"]

@@ -68,3 +68,12 @@ def test_everyone_who_needs_attention_is_listed_with_a_next_step():
 
 def test_a_students_aligned_working_is_drawn_in_rows():
     assert students_markdown(r"$$\begin{aligned} a &= b \\ &= c \end{aligned}$$").count("<mtr>") == 2
+
+
+def test_a_slip_counts_once_and_advice_in_one_students_words_is_known_as_such():
+    tally = Tally()
+    for student, story in (("a", "rain"), ("b", "wages")):
+        slips = [("by_n", "Use n - 1."), ("by_n", "Use n - 1."), ("x_on_y", f"Predict {story}.")]
+        tally.add(Result("graded", 3, [PartResult("q1", "p", "wrong", 0, 1, *slip) for slip in slips], student=student))
+    assert tally.slips == {("q1", "by_n"): 2, ("q1", "x_on_y"): 2}
+    assert tally.personal == {("q1", "x_on_y")}

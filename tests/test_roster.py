@@ -1,3 +1,5 @@
+"""Rosters and Moodle's worksheets, as platforms export them."""
+
 from datetime import datetime
 
 import msgspec
@@ -5,7 +7,6 @@ import pytest
 
 from grader.course.roster import Student, read_roster, read_worksheet
 from grader.errors import InputError
-from grader.times import read_time
 from tests.platforms import GRADEBOOKS, PEOPLE, WORKSHEETS, write_foreign_worksheet, write_roster, write_rows
 
 
@@ -85,27 +86,3 @@ def test_a_column_of_dates_under_an_unknown_heading_is_named(tmp_path):
     rows = [["Identifier", "Full name", "Abgegeben"], ["Participant 1", "Jane Doe", "3 March 2026, 9:05 AM"]]
     with pytest.raises(InputError, match="cannot tell whether 'Abgegeben' is the time of handing in"):
         read_worksheet(write_rows(tmp_path / "w.csv", rows))
-
-
-@pytest.mark.parametrize(
-    ("text", "month"),
-    [
-        ("sexta-feira, 13 de novembro de 2026 às 21:05", 11),
-        ("venerdì 13 febbraio 2026 alle ore 21:05", 2),
-        ("13 févr. 2026, 21:05", 2),
-        ("Fr., 13. Mrz 2026 um 21:05 Uhr", 3),
-        ("13 ago 2026 9:05 p. m.", 8),
-        ("piątek, 13 listopada 2026, 21:05", 11),
-        ("subota, 13. listopada 2026., 21:05", 10),
-        ("пятница, 13 марта 2026, 21:05", 3),
-        ("13 Kasım 2026 Cuma, 21:05", 11),
-    ],
-)
-def test_dates_in_other_languages(text, month):
-    assert read_time(text) == datetime(2026, month, 13, 21, 5)
-
-
-@pytest.mark.parametrize("text", ["13 listopada 2026, 21:05", "13 brumaire 2026"])
-def test_a_month_is_not_guessed(text):
-    with pytest.raises(ValueError, match="is not a date"):
-        read_time(text)

@@ -13,15 +13,14 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from grader.core.drawing import draw
 from grader.core.kinds.function import read_function
-from grader.course import bank
 from grader.course.question import Question
 from grader.deliver.check_cell import NOT_LOADED, checks_of, without_self_checks
 from grader.deliver.selfchecks import NOT_A_GRADE, SelfChecks
 from grader.demo.classroom import handout
 from grader.grading.sheet_marker import SheetMarker
 from grader.intake.notebook import parse
+from tests.answering import variant_of
 from tests.course import Course, code_cell
 
 pytestmark = pytest.mark.xdist_group("selfchecks")
@@ -183,7 +182,7 @@ def test_the_checks_load_from_wherever_the_notebook_is(course, where, tmp_path, 
 
 
 def test_a_check_says_what_it_did_not_look_at():
-    question = Question(draw(bank.load("correlation-limits"), 0))
+    question = Question(variant_of("correlation-limits"))
     names = {}
     exec("\n".join(part.solution for part in question.parts.values() if not part.written), names)
     found = SelfChecks({"q1": checks_of(question)}, names).findings("q1")

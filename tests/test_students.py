@@ -23,7 +23,7 @@ from tests.answering import handout, marked
 
 VARIANTS = int(os.environ.get("COVARY_STUDENT_VARIANTS", 10))
 NAMES = list(bank.catalogue())
-MEASURED = [name for name in NAMES if name in by_hand.EXERCISES and name not in by_hand.BY_EYE]
+MEASURED = [name for name in NAMES if name in by_hand.EXERCISES]
 
 
 @cache

@@ -1,3 +1,5 @@
+"""Tables as people save them, and as Covary writes them."""
+
 import math
 
 import openpyxl

@@ -1,8 +1,6 @@
 """Grading tables of answers, as people type them and forms export them."""
 
 import re
-import shutil
-from copy import copy
 from datetime import datetime
 
 import numpy as np
@@ -20,9 +18,9 @@ from grader.grading.typed_values import Mangled, TypedValue
 from grader.intake.answer_columns import Asked, answer_columns
 from grader.run import machine_check
 from grader.tables import has_headings, read_table
-from tests.course import Course, rows
+from tests.course import Course, covary_here, rows
 from tests.desk import Desk
-from tests.typed import grade, right_row, run, save, text_of
+from tests.typed import grade, right_row, save, text_of
 
 EXERCISES = ["slope-inference", "engel-curve", "correlation-limits"]
 STUDENTS = ["007", "s2", "s3", "s4", "s5"]
@@ -40,9 +38,8 @@ def issued(tmp_path_factory):
 def course(issued, tmp_path, monkeypatch):
     """Any attempt at the sandbox fails the test."""
     monkeypatch.setattr(machine_check, "_failed_proof", lambda runner: pytest.fail("the sandbox was tried"))
-    own = copy(issued)
-    own.root = shutil.copytree(issued.root, tmp_path / "course")
-    own.graded, own.file = own.root / "graded", own.root / "answers.csv"
+    own = issued.copied_to(tmp_path / "course")
+    own.file = own.root / "answers.csv"
     return own
 
 
@@ -85,10 +82,10 @@ def test_a_table_is_marked_with_carrying_and_exported(course):
     (course.root / "hw1/private/files.csv").write_text('file,student\n"answers.csv, row x9",s4\n')
     grades = grade(course)
     assert "Not graded" not in course.output
-    run("export", course.root / "hw1", course.graded, "blackboard")
+    covary_here("export", course.root / "hw1", course.graded, "blackboard")
     exported = {row["Username"]: row["hw1"] for row in rows(course.graded / "export/blackboard.csv")}
     assert exported == {student: grades[student]["score"] for student in ("007", "s2", "s4")}
-    run("term", course.graded, "--out", course.root / "term")
+    covary_here("term", course.graded, "--out", course.root / "term")
 
 
 def test_parts_that_paper_leaves_out_do_not_count_but_a_missing_column_holds(course):
@@ -96,7 +93,7 @@ def test_parts_that_paper_leaves_out_do_not_count_but_a_missing_column_holds(cou
     on_paper = {"id": "s2"} | {part.variable: text_of(part) for part in asked if not part.written}
     (course.root / "hw1/private/marks.csv").write_text("student,question,part,score\ns2,q3,explanation,full\n")
     assert "held" in grade(course, save(course.file, [on_paper]))["s2"]["flags"]
-    run("print", course.root / "hw1", "--jobs", 1)
+    covary_here("print", course.root / "hw1", "--jobs", 1)
     result = grade(course)["s2"]
     assert float(result["score"]) == pytest.approx(float(result["possible"]))
     assert re.search("cannot carry them: .*q2_elasticity, q2_family_food", course.output)
@@ -111,7 +108,7 @@ def test_parts_that_paper_leaves_out_do_not_count_but_a_missing_column_holds(cou
 
 
 def test_what_a_typist_puts_in_the_wrong_line_or_column_of_a_paper_is_held(course):
-    run("print", course.root / "hw1", "--jobs", 1)
+    covary_here("print", course.root / "hw1", "--jobs", 1)
     parts = {s: [p for question in course.sheet.questions(s, PAPER) for p in question.parts.values()] for s in STUDENTS}
     own = {s: {"id": s} | {p.variable: course.right[s][p.variable] for p in parts[s] if not p.left_out} for s in parts}
     supplied = {part.variable: text_of(part) for part in parts["s2"] if part.supplied}
@@ -242,7 +239,7 @@ def test_spare_papers_in_a_pool_through_the_blank_workbook(tmp_path):
     pool = 'name = "hw1"\n[[question]]\nexercise = ["ols-line", "correlation"]\npoints = 4\n'
     (tmp_path / "hw1.toml").write_text(pool)
     course.generate()
-    run("print", tmp_path / "hw1", "--spares", 6, "--jobs", 1)
+    covary_here("print", tmp_path / "hw1", "--spares", 6, "--jobs", 1)
     sheet = Sheet.open(tmp_path / "hw1")
     exercise_of = {who: sheet.key.exercise_of(who, "q1") for who in ("s1", "s2", *sheet.spares.values())}
     other = next(code for code, spare in sheet.spares.items() if exercise_of[spare] != exercise_of["s1"])

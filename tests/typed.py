@@ -2,11 +2,8 @@
 
 import csv
 
-from click.testing import CliRunner
-
-from grader.cli import main
-from grader.errors import notify
-from tests.course import rows
+from grader import Function
+from tests.course import covary_here, rows
 
 
 def text_of(part):
@@ -19,7 +16,7 @@ def text_of(part):
 
 def right_row(sheet, student):
     parts = (part for question in sheet.questions(student) for part in question.parts.values())
-    kept = (part for part in parts if not part.written and type(part.kind).__name__ != "Function")
+    kept = (part for part in parts if not part.written and not isinstance(part.kind, Function))
     return {"id": student} | {part.variable: text_of(part) for part in kept}
 
 
@@ -31,14 +28,7 @@ def save(path, table, separator=","):
     return path
 
 
-def run(*args, expect=0):
-    notify.cache_clear()
-    done = CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
-    assert done.exit_code == expect, done.output
-    return done.output
-
-
 def grade(course, *table, expect=0):
     """The rows of grades.csv by student."""
-    course.output = run("grade", course.root / "hw1", *table, "--out", course.graded, expect=expect)
+    course.output = covary_here("grade", course.root / "hw1", *table, "--out", course.graded, expect=expect)
     return None if expect else {row["student"]: row for row in rows(course.graded / "grades.csv")}

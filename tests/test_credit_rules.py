@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.core.audit.students import handed_in, slip_everywhere, solve
-from grader.core.drawing import draw
 from grader.core.kinds.numeric import Numeric
 from grader.core.marking import mark_question
 from grader.course import bank
+from tests import answering
 from tests.answering import points
 
 NAMES = list(bank.catalogue())
@@ -19,12 +19,9 @@ quick = settings(max_examples=250, derandomize=True, deadline=None, database=Non
 chances = st.integers(0, 10**6).map(random.Random)
 
 
-@cache
-def variant_of(name, seed):
-    return draw(bank.load(name), seed)
-
-
-variants = st.builds(variant_of, st.sampled_from(NAMES), st.integers(0, 3))
+variant_of = cache(answering.variant_of)
+SEEDS = 4
+variants = st.builds(variant_of, st.sampled_from(NAMES), st.integers(0, SEEDS - 1))
 with_numbers = variants.filter(lambda variant: numbers_of(variant))
 
 
@@ -81,14 +78,24 @@ def test_filling_in_a_blank_never_lowers_the_total(variant, chance):
 def test_invention_earns_at_most_half(variant, chance):
     part = chance.choice(numbers_of(variant))
     invented = variant.value(part) * chance.choice([-1, 1]) * chance.uniform(2.2, 9)
-    verdicts = mark_question(variant, going_on_from(variant, {part: invented}))
-    if verdicts[part].unexplained:
-        carried = [verdict for verdict in verdicts.values() if verdict.status == "carried"]
-        assert {(verdict.credit, verdict.diagnosis) for verdict in carried} <= {(0.5, "half_carried")}
+    answers = going_on_from(variant, {part: invented})
+    verdicts = mark_question(variant, answers)
+
+    def has_other_grounds(name):
+        """An answer on the way may be a slip's value by chance, or a mistake of its own. Then it is no invention."""
+        verdict = verdicts[name]
+        is_slip = verdict.status == "carried" and mark_question(variant, {name: answers[name]})[name].diagnosis
+        return verdict.status == "wrong" or is_slip
+
+    for name, verdict in verdicts.items():
+        if verdicts[part].unexplained and verdict.status == "carried":
+            on_the_way = variant.exercise.ancestors[name] & answers.keys() - {part}
+            is_halved = (verdict.credit, verdict.diagnosis) == (0.5, "half_carried")
+            assert is_halved or any(map(has_other_grounds, on_the_way)), name
 
 
 @quick
-@given(with_numbers, st.integers(4, 40))
+@given(with_numbers, st.integers(SEEDS, SEEDS + 1))
 def test_copied_numbers_are_not_carried_without_a_match(variant, seed):
     classmate = variant_of(variant.exercise.name, seed)
     verdicts = mark_question(variant, handed_in(classmate, solve(classmate)))
