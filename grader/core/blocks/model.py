@@ -39,13 +39,22 @@ def fitted_once(function: Formula) -> Formula:
     return remembering
 
 
-def _from_formula(kind: Any, formula: str, data: Any) -> Any:
-    """Numbers are handed over as arrays where that changes nothing, since Series make a fit three times as slow."""
-    if not (_PLAIN_FORMULA.fullmatch(formula) and is_frame(data) and _has_default_index(data)):
-        return kind(formula, data)
-    model = kind(formula, _frame_of_arrays()(data))
-    model.data.frame = data
-    return model
+def _on_arrays(function: Formula) -> Formula:
+    """Numbers are handed over as arrays where that changes nothing, since Series make a fit three times as slow.
+
+    This wraps the function because worked solutions show its body as their code.
+    """
+
+    @wraps(function)
+    def fitting(formula: str, data: Any, *errors: Any) -> Any:
+        is_clustered = any(isinstance(each, str) for each in errors)  # Its column is read as a Series.
+        if is_clustered or not (_PLAIN_FORMULA.fullmatch(formula) and is_frame(data) and _has_default_index(data)):
+            return function(formula, data, *errors)
+        fit = function(formula, _frame_of_arrays()(data), *errors)
+        fit.model.data.frame = data
+        return fit
+
+    return fitting
 
 
 def _has_default_index(data: Any) -> bool:
@@ -67,25 +76,27 @@ def _frame_of_arrays() -> Any:
 
 
 @fitted_once
+@_on_arrays
 def _least_squares(formula: str, data: Any, robust: bool, cluster: str | None, lags: int | None) -> Any:
     import statsmodels.formula.api as smf  # Slow to import, and most exercises fit no model.
 
-    model = _from_formula(smf.ols, formula, data)
     if cluster:
+        model = smf.ols(formula, data)
         groups = data.loc[model.data.row_labels, cluster].factorize()[0]
         return model.fit(cov_type="cluster", cov_kwds={"groups": groups})
     if lags is not None:
-        return model.fit(cov_type="HAC", cov_kwds={"maxlags": lags})
+        return smf.ols(formula, data).fit(cov_type="HAC", cov_kwds={"maxlags": lags})
     if robust:
-        return model.fit(cov_type="HC1")
-    return model.fit()
+        return smf.ols(formula, data).fit(cov_type="HC1")
+    return smf.ols(formula, data).fit()
 
 
 @fitted_once
+@_on_arrays
 def _logit(formula: str, data: Any) -> Any:
     import statsmodels.formula.api as smf
 
-    return _from_formula(smf.logit, formula, data).fit(disp=False)
+    return smf.logit(formula, data).fit(disp=False)
 
 
 def ols(formula: str, data: Any, *, robust: bool = False, cluster: str | None = None, lags: int | None = None) -> Any:
