@@ -305,8 +305,9 @@ class _NumericPart:
             step = 10.0**-places
             short |= {round(end + way * step, places) for end in ends for way in (-0.5, 0, 0.5) if math.isfinite(end)}
         if band.basis and not self.kind.precision.printed and not isinstance(self.kind, PValue):
-            # Too few digits never name a slip, so only a round number can be an exception.
+            # Too few digits never name a slip, so only a round number within its spans can be an exception.
             short = {n for n in short if n % 1 == 0 or float(f"{n:.{FIGURES - 1}g}") == n}
+            short = {n for n in short if any(low <= n <= high for low, high in spans)}
         for number in short:
             if self.closeness(band, place, number) != self.closeness(band, place, number * (1 + 1e-9 / math.e)):
                 yield number + 0.0
