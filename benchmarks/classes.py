@@ -10,12 +10,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import click
 import psutil
 
 from benchmarks.rivals import command
 from grader.course.sheet import Sheet
 from grader.demo.classroom import filled, handout
 from grader.files import write
+
+sizes_option = click.option(
+    "--sizes",
+    default="1,30,1000,10000",
+    show_default=True,
+    callback=lambda context, option, text: [int(size) for size in text.split(",")],
+)
 
 
 @dataclass(frozen=True)

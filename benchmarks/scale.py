@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from benchmarks.classes import SimulatedClass, Timing, timed
+from benchmarks.classes import SimulatedClass, Timing, sizes_option, timed
 from benchmarks.worked import CORE, WORKED
 from grader.demo.classroom import answer_cells
 from grader.files import write
@@ -102,11 +102,11 @@ def _table(sizes: list[int], real_data: bool) -> None:
 
 @click.command(help=__doc__)
 @click.argument("tables", nargs=-1, type=click.Choice(["core", "real-data", "once"]))
-@click.option("--sizes", default="1,30,1000,10000", show_default=True)
-def main(tables: tuple[str, ...], sizes: str) -> None:
+@sizes_option
+def main(tables: tuple[str, ...], sizes: list[int]) -> None:
     for table in tables or ("core", "real-data", "once"):
         if table != "once":
-            _table([int(size) for size in sizes.split(",")], table == "real-data")
+            _table(sizes, table == "real-data")
             continue
         click.echo("| Command | Seconds |\n|---|--:|")
         with tempfile.TemporaryDirectory() as folder:

@@ -231,8 +231,15 @@ def test_the_time_that_canvas_does_not_give_is_set_from_the_list(tmp_path, open_
             page.get_by_label("When Late Comer handed in").fill(time)
             with page.expect_navigation():
                 page.get_by_text("Set hand-in time").click()
+        course.grade()
+        assert course.exported() == {"s1": 5}
+        page.goto(f"{desk.address}student?id=s1")  # The to-do list no longer asks.
+        page.get_by_text("a hand-in time").click()
+        page.get_by_label("When Late Comer handed in").fill("2027-03-02T23:00")
+        with page.expect_navigation():
+            page.get_by_text("Set hand-in time").click()
     course.grade()
-    assert course.exported() == {"s1": 5}
+    assert course.exported() == {"s1": 7}
 
 
 def test_saving_on_a_students_page_changes_only_what_was_typed_there(tmp_path, open_page):
