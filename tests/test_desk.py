@@ -4,12 +4,17 @@ import http.client
 import json
 import os
 import re
+import weakref
 from urllib.parse import urlsplit
 
 import pytest
 
+from grader.course.sheet import Sheet
 from grader.demo.classroom import handout
+from grader.desk.classroom import Classroom
+from grader.grading.sheet_plan import SheetPlan
 from grader.results import rubric
+from grader.results.folder import GradedFolder
 from tests.course import SANDBOX_IF_ANY, code_cell, covary, rows
 from tests.desk import Desk
 from tests.platforms import write_rows
@@ -335,3 +340,16 @@ def test_nothing_in_a_submission_runs_every_page_is_accessible_and_strangers_are
             status("POST", share, Origin="http://127.0.0.1:1"),
         ]
         assert refused == [403] * 5
+
+
+def test_a_classroom_that_is_replaced_leaves_memory(tmp_path):
+    """At once, since the desk's first is frozen, and no garbage collection would find it."""
+    course = spread_course(tmp_path).generate()
+    course.submit("s1", course.notebook("s1"))
+    course.grade()
+    room = Classroom(SheetPlan.of(Sheet.open(tmp_path / "hw1")), GradedFolder(course.graded))
+    room.refresh()
+    assert room.questions("s1") and room.result("s1") and room.collection
+    held = weakref.ref(room)
+    del room
+    assert held() is None

@@ -1,7 +1,7 @@
 """The class as the desk sees it: the files of a sheet and its results, read again whenever they change."""
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,7 +48,8 @@ class Classroom:
         # A paper's code hides whose it is, and the order of the codes is no order of the roster's.
         self.papers = dict(sorted((self.code_of(student), student) for student in self.students))
         self.marker_files = marker_files_of(plan, folder, list(self.students))
-        self.questions = lru_cache(maxsize=16)(self._questions)
+        # Not a method: a classroom that referred to itself would stay in memory once the next had replaced it.
+        self.questions = lru_cache(maxsize=16)(partial(_questions, plan, self.entries))
         self._rows: list[Mark] | None = None
         self._results: dict[str, tuple[object, Result]] = {}
 
@@ -133,9 +134,9 @@ class Classroom:
                 return Reader().read(kept.entry)
         raise Unreadable("This is a row of a table, or a file inside a zip, and cannot be shown here.")
 
-    def _questions(self, student: str) -> dict[str, Question]:
-        marker = self.plan.marker_of(student, self.entries[student].finding)
-        return {question.name: question for question in marker.questions}
+
+def _questions(plan: GradingPlan, entries: dict[str, Entry], student: str) -> dict[str, Question]:
+    return {question.name: question for question in plan.marker_of(student, entries[student].finding).questions}
 
 
 class Watched:
