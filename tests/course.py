@@ -16,6 +16,8 @@ from grader.cli import main
 from grader.course.sheet import Sheet
 from grader.demo import classroom
 from grader.errors import notify
+from grader.files import write
+from grader.paths import BUILTIN
 from grader.run.machine_check import sandbox_problem
 
 needs_sandbox = pytest.mark.skipif(bool(sandbox_problem()), reason=sandbox_problem())
@@ -49,6 +51,13 @@ def files_in(folder):
 def rows(path):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def write_starter(root, name):
+    """What `covary new` writes. Run in this process, that command would leave the course's exercises cached as none."""
+    text = (BUILTIN / "templates/starter.py.txt").read_text(encoding="utf-8")
+    write(file := root / "exercises" / f"{name.replace('-', '_')}.py", text.replace("NAME", name))
+    return file
 
 
 def code_cell(source):

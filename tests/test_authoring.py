@@ -17,7 +17,7 @@ from grader.course.question import Question
 from grader.demo import classroom
 from grader.files import write
 from grader.topics import TOPICS
-from tests.course import SANDBOX_IF_ANY, Course, covary, covary_here, rows
+from tests.course import SANDBOX_IF_ANY, Course, covary, covary_here, rows, write_starter
 
 DOCS = Path(__file__).parent.parent / "docs"
 
@@ -44,12 +44,13 @@ def test_the_tutorial_works_as_written(tmp_path):
 
 @pytest.fixture
 def starter(tmp_path):
-    with chdir(tmp_path):
-        covary_here("new", "marks")
-    return tmp_path / "exercises" / "marks.py"
+    return write_starter(tmp_path, "marks")
 
 
 def test_the_starter_is_short_and_never_overwritten(starter, tmp_path):
+    (tmp_path / "new").mkdir()
+    covary("new", "marks", cwd=tmp_path / "new")
+    assert (tmp_path / "new/exercises/marks.py").read_text() == starter.read_text()
     assert len(starter.read_text().splitlines()) <= 30
     assert "already exists" in covary("new", "marks", cwd=tmp_path, expect=2)
     assert "marks " in covary("list", cwd=tmp_path)

@@ -14,9 +14,8 @@ import psutil
 import pytest
 
 from grader.files import write
-from grader.paths import BUILTIN
 from grader.run.machine_check import sandbox_problem
-from tests.course import Course, covary
+from tests.course import Course, covary, write_starter
 
 pytestmark = [
     pytest.mark.xdist_group("gradescope"),
@@ -65,8 +64,7 @@ class Tree:
         top.chmod(0o755)
         self.root = top / "autograder"
         self.course = course = Course(top / "course", ["covariance-table", "own-z"], settings=LATE)
-        starter = (BUILTIN / "templates" / "starter.py.txt").read_text(encoding="utf-8")
-        write(course.root / "exercises" / "own_z.py", starter.replace("NAME", "own-z"))
+        write_starter(course.root, "own-z")
         write(course.root / "roster.csv", "id,name,email\ns1,A,s1@example.edu\ns2,B,s2@example.edu\ns3,C,\n")
         course.generate()
         self.said = covary("gradescope", "hw1", "--out", "autograder.zip", cwd=course.root)
