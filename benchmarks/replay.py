@@ -30,9 +30,8 @@ def reason(variant: Variant, part: str, answer: Any, old: Parts, new: Parts) -> 
     was, now = old[part], new[part]
     if (was.status, was.score) == (now.status, now.score):
         return SAME
-    numeric = isinstance(variant.parts[part], Numeric)
-    off = np.inf
-    if numeric and np.shape(answer) == np.shape(truth := numbers_in(variant.value(part))):
+    kind, off = variant.parts[part], np.inf
+    if isinstance(kind, Numeric) and np.shape(answer) == np.shape(truth := numbers_in(variant.value(part))):
         off = np.max(np.abs(np.array(answer, dtype=float) - truth) / np.maximum(np.abs(truth), 1e-12))
     earlier = [(old[name], new[name]) for name in variant.exercise.ancestors[part] & old.keys()]
     errors = [after for before, after in earlier if {before.status, after.status} & {"wrong", "carried"}]
@@ -52,7 +51,11 @@ def reason(variant: Variant, part: str, answer: Any, old: Parts, new: Parts) -> 
         "Up: a list's entries with too few digits, or within 0.2%": is_list and was.score < now.score < now.possible,
         "Up: too few digits, of a small or a carried value": now.diagnosis == "too_few_decimals"
         and now.score > was.score,
-        "The same score: right on the student's own answers": was.score == now.score and now.status == "carried",
+        "Up: follows from an estimate by eye that is near enough": now.status == "correct"
+        and isinstance(kind, Numeric)
+        and kind.precision.stated
+        and any(after.status == "correct" for _, after in earlier),
+        "The same score, as carried or as correct": was.score == now.score and now.status in ("carried", "correct"),
     }
     return next((name for name, holds in rules.items() if holds), UNACCOUNTED)
 
