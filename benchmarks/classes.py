@@ -39,7 +39,7 @@ def timed(*arguments: str, cwd: Path, env: Mapping[str, str] | None = None, memo
             with suppress(psutil.Error):
                 peak = max(peak, sum(p.memory_full_info().pss for p in (process, *process.children(recursive=True))))
             with suppress(psutil.TimeoutExpired):
-                process.wait(0.25)
+                process.wait(min(0.5, 0.02 + (time.perf_counter() - started) / 10))  # Sampling takes time too.
         if process.wait():
             raise SystemExit(f"covary {' '.join(arguments)} failed")
     return Timing(time.perf_counter() - started, peak / 2**20)
@@ -52,7 +52,8 @@ class SimulatedClass:
         self.students = [f"s{number:05}" for number in range(size)]
         tables = ['[[question]]\nexercise = "{}"\n{}'.format(*text.partition("\n")[::2]) for text in questions]
         write(root / "hw1.toml", "\n".join(['name = "hw1"', *tables]))
-        write(root / "roster.csv", "id,name\n" + "".join(f"{s},Simulated {s}\n" for s in self.students))
+        people = "".join(f"{student},Simulated {student},{student}@example.edu\n" for student in self.students)
+        write(root / "roster.csv", f"id,name,email\n{people}")
         arguments = ("generate", "hw1.toml", "--roster", "roster.csv", "--out", "hw1", "--seed", "benchmark")
         self.generating = timed(*arguments, cwd=root, memory=True)
         self.sheet = Sheet.open(root / "hw1")

@@ -17,11 +17,13 @@ from grader.tables import write_csv
 
 REAL_DATA = ["multiple-regression", "omitted-variable", "f-test"]  # The ready term's eighth week.
 SLIPPING = 4  # Every fourth student types rounded numbers, with a slip in most questions. That costs marking most.
+WORKSHEET = ["Identifier", "Full name", "ID number", "Grade", "Maximum Grade"]
 ONCE = [
     "--help",
     "list",
     "doctor",
     "init course",
+    "new own-exercise",
     "preview elasticity",
     "practice elasticity --out page.html",
     "quiz course/hw1.toml moodle --variants 20 --out quiz.xml",
@@ -69,6 +71,10 @@ def _commands(group: SimulatedClass, real_data: bool) -> Iterator[tuple[str, Tim
             group.submit(student, answer_cells(group.sheet, student, chance, slip_rate=0.8, rounding=True))
     yield "`generate`", group.generating
     yield "`handout`", run("handout hw1")
+    participants = ([f"Participant {n}", f"Simulated {s}", s, "", "30.00"] for n, s in enumerate(group.students, 1))
+    write_csv(group.root / "worksheet.csv", WORKSHEET, participants)
+    yield "`handout --moodle`", run("handout hw1 --moodle worksheet.csv")
+    yield "`gradescope`", run("gradescope hw1")
     yield "`grade`", group.grade(memory=True)
     if {row["status"] for row in group.grades().values()} != {"graded"}:
         raise SystemExit("A notebook was not graded, so the time means nothing.")
@@ -81,6 +87,9 @@ def _commands(group: SimulatedClass, real_data: bool) -> Iterator[tuple[str, Tim
     yield "`grade` a table", run("grade hw1 answers.csv --out typed")
     yield "`print --follow-up`", run("print hw1 --follow-up graded")
     yield "`print`", run("print hw1")
+    with (group.root / "roster.csv").open("a") as roster:
+        roster.write("late,Simulated Joiner,late@example.edu\n")
+    yield "`generate` for one who joins", run("generate hw1.toml --roster roster.csv --out hw1")
 
 
 def _table(sizes: list[int], real_data: bool) -> None:
@@ -93,11 +102,12 @@ def _table(sizes: list[int], real_data: bool) -> None:
                 columns[-1][command] = timing
                 click.echo(f"{size} {command} {timing}", err=True)
     heading = "Real data" if real_data else "Core sheet"
-    headings = [*(f"{size:,}" for size in sizes), f"Peak MB at {sizes[-1]:,}"]
+    headings = [*(f"{size:,}" for size in sizes), *(f"MB at {size:,}" for size in sizes[-2:])]
     click.echo(f"| {heading} | {' | '.join(headings)} |\n|---|{'--:|' * len(headings)}")
     for command in columns[0]:
-        cells = (f"{column[command].seconds:.1f}" for column in columns)
-        click.echo(f"| {command} | {' | '.join(cells)} | {columns[-1][command].peak_mb:.0f} |")
+        seconds = (f"{column[command].seconds:.1f}" for column in columns)
+        peaks = (f"{column[command].peak_mb:.0f}" for column in columns[-2:])
+        click.echo(f"| {command} | {' | '.join([*seconds, *peaks])} |")
 
 
 @click.command(help=__doc__)
