@@ -239,10 +239,14 @@ def test_the_time_that_canvas_does_not_give_is_set_from_the_list(tmp_path, open_
         course.grade()
         assert course.exported() == {"s1": 5}
         page.goto(f"{desk.address}student?id=s1")  # The to-do list no longer asks.
+        assert (
+            "Handed in on 2027-03-04 at 23:00." in (shown := page.inner_text("main")) and "not yet count" not in shown
+        )
         page.get_by_text("a hand-in time").click()
         page.get_by_label("When Late Comer handed in").fill("2027-03-02T23:00")
         with page.expect_navigation():
             page.get_by_text("Set hand-in time").click()
+        assert "Handed in on 2027-03-02 at 23:00. The score above does not yet count" in page.inner_text("main")
     course.grade()
     assert course.exported() == {"s1": 7}
 

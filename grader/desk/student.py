@@ -37,7 +37,8 @@ def show() -> str:
     typed, reasons = submission and submission.typed, list(reasons_held(result))
     questions = classroom.questions(student).values() if typed else ()
     labels = {part.variable: part.label for question in questions for part in question.parts.values()}
-    return page("student.html", result=result, cells=cells, typed=typed, labels=labels, flags=FLAGS, reasons=reasons)
+    work = {"cells": cells, "typed": typed, "labels": labels, "submitted": submission and submission.submitted}
+    return page("student.html", result=result, flags=FLAGS, reasons=reasons, **work)
 
 
 @pages.get("/file")

@@ -41,6 +41,10 @@ class PartResult(Struct, omit_defaults=True):
         return self.question, full_name(self.exercise, self.part)
 
     @property
+    def status_in_words(self) -> str:
+        return "partly right" if self.status in ("wrong", "partial") and self.score > 0 else self.status
+
+    @property
     def is_slip(self) -> bool:
         return self.diagnosis not in ("", "not_carried", "half_carried")
 
