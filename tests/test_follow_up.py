@@ -8,6 +8,7 @@ from openpyxl import load_workbook
 
 from grader.core.drawing import Request, draw, unchecked_draws
 from grader.course import bank
+from grader.course.follow_up.change import Change
 from grader.course.follow_up.choosing import fair_follow_ups
 from grader.course.follow_up.document import FollowUp
 from grader.course.follow_up.record import read_issued
@@ -63,6 +64,15 @@ def test_a_new_given_is_shown_and_probabilities_are_never_scaled():
     assert f"x = {follow_up.change.value:g}" in follow_up.prompt(follow_up.asked["F(i)"])
     assert {each.change.name for each in follow_ups("expected-value") if each.change.kind == "scale"} == {"x", "y"}
     assert follow_ups("match-correlations") == []
+
+
+def test_labelled_results_are_shown_as_a_table():
+    question = Question(draw(bank.load("multiple-regression", None), 1), medium=PAPER)
+    follow_up = FollowUp(question, Change("repeat", "", 2), ["coefficients"])
+    heading, _, *lines = follow_up.results[-1][1].strip().splitlines()
+    shown = [float(line.split("|")[2].replace("−", "-")) for line in lines]
+    assert "Value" in heading
+    assert shown == pytest.approx(list(question.variant.value("coefficients")), rel=1e-5)
 
 
 def test_print_type_and_grade(tmp_path):

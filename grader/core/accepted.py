@@ -111,8 +111,8 @@ def right_bands(variant: Variant, part: str) -> list[Band]:
     return list(dict.fromkeys(variant.reference.by_any_right_way(part)))
 
 
-def slipped_bands(variant: Variant, part: str) -> dict[Band, Hashable]:
-    """Each with the slips that lead to it."""
+def declared_bands(variant: Variant, part: str) -> dict[Band, Hashable]:
+    """Those of the exercise's own slips, each with the slips that lead to it."""
     work, step = variant.reference, variant.exercise.steps[part]
     bands = {name: work.after_slip(name, step) for name in variant.exercise.slips_before[part]}
     for name in step.slips:
@@ -120,7 +120,13 @@ def slipped_bands(variant: Variant, part: str) -> dict[Band, Hashable]:
     found: dict[Band, Hashable] = {}
     for name, each in bands.items():
         found |= {band: (found.get(band), name) for band in each}
-    for right in work.derive(part)[:MOST_FOR_COMMON_SLIPS]:
+    return found
+
+
+def slipped_bands(variant: Variant, part: str) -> dict[Band, Hashable]:
+    """The same, with the slips that everybody makes."""
+    found = declared_bands(variant, part)
+    for right in variant.reference.derive(part)[:MOST_FOR_COMMON_SLIPS]:
         found |= {band: name for name, band in variant.parts[part].common_slips(variant.forms[part], right)}
     return found
 

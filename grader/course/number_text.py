@@ -40,10 +40,16 @@ def terms(values: Any, places: int = USUAL_PLACES) -> str:
     return " + ".join(bracketed(value, places) for value in values)
 
 
-def table(columns: Any, places: int | None = None) -> str:
-    """A Markdown table from {heading: column}, a DataFrame or a Series. A missing value leaves its cell empty."""
+def table(columns: Any, places: int | None = None, padded: bool = True) -> str:
+    """A Markdown table from {heading: column}, a DataFrame or a Series. A missing value leaves its cell empty.
+
+    Numbers that are already rounded must not be `padded`, since the zeros that line them up would be false digits.
+    """
     headed = dict(columns) if not (is_frame(columns) or is_series(columns)) else _from_pandas(columns)
-    cells = [_column(list(column), places) for column in headed.values()]
+    cells = [
+        _column(list(column), places) if padded else [_column([value], places)[0] for value in column]
+        for column in headed.values()
+    ]
     rows = [[column[row] if row < len(column) else "" for column in cells] for row in range(max(map(len, cells)))]
     rules = ["--:" if any(map(_is_number, column)) else "---" for column in headed.values()]
     return "\n" + "".join(f"| {' | '.join(line)} |\n" for line in [list(map(str, headed)), rules, *rows])

@@ -227,4 +227,4 @@ def _in_words(answer: Any) -> str:
     columns = answer if all(isinstance(column, dict) for column in answer.values()) else {"Value": answer}
     rows = [" ".join(label_of(label)) for label in next(iter(columns.values()))]
     cells = {as_text(" ".join(label_of(heading))): list(column.values()) for heading, column in columns.items()}
-    return table({" ": rows} | cells, data_text.ALL_PLACES)
+    return table({" ": rows} | cells, data_text.ALL_PLACES, padded=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from grader.core.kinds.numeric import Numeric
-from grader.core.right_ranges import right_ranges
+from grader.core.right_ranges import EntryRanges, right_ranges
 from grader.course.medium import PAPER
 from grader.course.question import Part, Question
 from grader.course.roster import Student
@@ -52,24 +52,31 @@ def key_lines(part: Part, margin: float) -> list[KeyLine]:
     lines: list[KeyLine] = []
     listed: set[str] = set()
     for entry in right_ranges(part.variant, part.name, margin) if isinstance(part.kind, Numeric) else ():
-        slips = [(_rounded(value), name.replace("_", " ")) for value, name in sorted(entry.slips) if name not in listed]
+        slips = [(value, name) for value, name in sorted(entry.slips) if name not in listed]
+        named = [(_rounded(value, entry), name.replace("_", " ")) for value, name in slips]
         listed |= {name for _, name in entry.slips}
-        is_exact = entry.value % 1 == 0 and entry.spans[-1][1] - entry.spans[0][0] < NO_LEEWAY
-        spans = ["exactly"] if is_exact else [_in_words(*span) for span in entry.spans]
-        spans += ["no other whole number"] * entry.is_only_whole
-        lines.append(KeyLine(entry.name, f"{entry.value:.15g}", spans, list(dict.fromkeys(slips))))
+        is_exact = entry.value % 1 == 0 and len(entry.spans) == 1 and entry.spans[0][1] - entry.spans[0][0] < NO_LEEWAY
+        spans = ["exactly"] if is_exact else [_in_words(*span, entry.places) for span in entry.spans]
+        for at, methods in enumerate(entry.methods):
+            spans[at] += f" (by method {', '.join(str(method + 1) for method in methods)})"
+        if runs := [str(first) if first == last else f"{first} to {last}" for first, last in entry.whole_numbers]:
+            spans.append(f"no whole number but {', '.join(runs)}")
+        lines.append(KeyLine(entry.name, f"{entry.value:.15g}", spans, list(dict.fromkeys(named))))
     return lines
 
 
-def _rounded(value: float) -> str:
-    return f"{value:.0f}" if 10**FIGURES_OF_SLIPS <= abs(value) < 1e15 else f"{value + 0.0:.{FIGURES_OF_SLIPS}g}"
+def _rounded(slip: float, entry: EntryRanges) -> str:
+    """Short, unless that would make it a right answer."""
+    text = f"{slip:.0f}" if 10**FIGURES_OF_SLIPS <= abs(slip) < 1e15 else f"{slip + 0.0:.{FIGURES_OF_SLIPS}g}"
+    is_right = any(low <= float(text) <= high for low, high in entry.spans)
+    return f"{round(slip, entry.places):.15g}" if is_right else text
 
 
-def _in_words(low: float, high: float) -> str:
-    """Rounded inwards, so that whatever the key accepts, the marker does."""
+def _in_words(low: float, high: float, places: int) -> str:
+    """Rounded inwards, so that the marker accepts all of it, but never so far as to lose an answer with `places`."""
     if low == high:
         return f"{low:.15g}"
-    scale = 10.0 ** (1 - math.floor(math.log10(high - low)))
+    scale = 10.0 ** max(places, 1 - math.floor(math.log10(high - low)))
     return f"{math.ceil(low * scale) / scale + 0.0:.15g} to {math.floor(high * scale) / scale + 0.0:.15g}"
 
 

@@ -11,10 +11,12 @@ from grader.core.givens import TABLE
 from grader.core.kinds.choice import Choice
 from grader.core.kinds.numeric import Numeric
 from grader.core.marking import mark_question
+from grader.course.data_text import ALL_PLACES
 from grader.course.follow_up.change import Change, changed, input_of
 from grader.course.follow_up.record import StoredFollowUp
 from grader.course.follow_up.search import MOST_ENTRIES_ALONE, MOST_PARTS
 from grader.course.medium import PAPER
+from grader.course.number_text import table
 from grader.course.prose import as_code
 from grader.course.question import Part, Question
 from grader.course.reach import all_but
@@ -138,9 +140,10 @@ def _result(part: Part) -> str:
         return part.solution
     if not isinstance(part.kind, Numeric) or (numbers := _exact(part)).size > MOST_ENTRIES_ALONE:
         return ""
-    is_labelled = not {"labels", "rows"}.isdisjoint(part.kind.expected(part.form))
-    names = [
-        f"{as_text(part.kind.entry_name(part.form, at))}:\u00a0" if is_labelled else "" for at in range(numbers.size)
-    ]
-    texts = ("missing" if np.isnan(number) else _shown(number).replace("-", "−") for number in numbers)
-    return "; ".join(name + text for name, text in zip(names, texts, strict=True))
+    expected = part.kind.expected(part.form)
+    if not (rows := expected.get("rows") or expected.get("labels")):
+        return "; ".join("missing" if np.isnan(number) else _shown(number).replace("-", "−") for number in numbers)
+    headings = [as_text(" ".join(column)) for column in expected.get("columns", [["Value"]])]
+    cells = [None if np.isnan(number) else float(_shown(number)) for number in numbers]
+    columns = {heading: cells[at :: len(headings)] for at, heading in enumerate(headings)}
+    return table({" ": [" ".join(row) for row in rows]} | columns, ALL_PLACES, padded=False)
