@@ -54,6 +54,15 @@ DRAWN = {
     "bare": "q1_data.minutes.plot.hist(color='red');",
     "unseen": "from matplotlib.figure import Figure\nf = Figure()\nf.subplots().bar([1], [1], color='red')\nf",
 }
+AXES = PYPLOT + "fig, ax = plt.subplots(figsize=(1, 1))\n"
+PAINT = "ax.clear()\nax.set_facecolor({!r})\n".format
+TRIAL = "plt.figure(figsize=(1, 1)).add_subplot(title=n, xticks=[], yticks=[])"
+TRIALS = PYPLOT + "for n in range({}):\n    " + TRIAL + "\n    plt.show()\n"
+REUSED = {  # A red plot and then a blue one, on one figure.
+    "displayed": AXES + PAINT("red") + "display(fig)\n" + PAINT("blue") + "display(fig)\nplt.close()",
+    "reshown": AXES + PAINT("red") + "plt.show()\nax.set_facecolor('blue')\nfig.canvas.draw()\nfig",
+    "resaved": AXES + PAINT("red") + "plt.savefig('a.png')\nplt.clf()\nplt.gca().set_facecolor('blue')",
+}
 VERSIONS = {  # Of the cell before the plot, and of its own.
     "first": ("n = 3\nq1_mean = 1", "q1_data.hist(bins=n)"),
     "redrawn": ("n = 3\nq1_mean = 2", "q1_data.hist(bins=n)"),
@@ -94,12 +103,25 @@ def course_of(root, students):
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     others = ["later", "elsewhere", "outside", "failed", "svg", "pasted", "colab", "words", "blank", "many"]
-    course = course_of(tmp_path_factory.mktemp("plots"), [*DRAWN, *VERSIONS, *others])
+    others += ["crowded", "cleared", "reset", "wide", "saves", "crashes"]
+    course = course_of(tmp_path_factory.mktemp("plots"), [*DRAWN, *REUSED, *VERSIONS, *others])
     book, blank = course.notebook, "q1_chart = ..."
     attached = {"a.png": {"image/png": encoded(image(RED))}}
     notebooks = {student: saved(book(student, q1_chart=code), encoded(image(BLUE))) for student, code in DRAWN.items()}
     notebooks |= {student: book(student, q1_mean=mean, q1_chart=code) for student, (mean, code) in VERSIONS.items()}
+    notebooks |= {student: book(student, q1_chart=code) for student, code in REUSED.items()}
+    answer, crowded = AXES + PAINT("red") + "q1_chart = fig\n", book("crowded", q1_chart=blank)
+    for source in [answer + TRIALS.format(7), *[TRIALS.format(13)] * 3]:
+        crowded = after(crowded, "q1_chart", source)
     notebooks |= {
+        "crowded": crowded,
+        "cleared": after(book("cleared", q1_chart=answer), "check-all", PAINT("blue")),
+        "reset": after(book("reset", q1_chart=answer), "q1_chart", PAINT("blue") + "q1_chart = fig"),
+        "wide": book("wide", q1_chart="q1_chart = q1_data.plot(figsize=(12, 3))"),
+        "saves": book("saves", q1_chart=TRIALS.format(4).replace("plt.show()", "plt.savefig('a.png'); plt.show()")),
+        "crashes": book(
+            "crashes", q1_chart=AXES + "import os\nax.draw = lambda _: os._exit(1)\nq1_mean = plt.show() or 7"
+        ),
         "later": after(
             book("later", q1_chart="q1_chart = ax = q1_data.plot()"), "check-all", "ax.set_facecolor('red')"
         ),
@@ -115,7 +137,7 @@ def course(tmp_path_factory):
         ),
         "words": after(book("words", q1_chart=blank), "q1_shape", DRAWN["bare"]),
         "blank": book("blank", q1_chart=blank),
-        "many": book("many", q1_chart=PYPLOT + "for n in range(7):\n    plt.plot([0, n])\n    plt.show()"),
+        "many": book("many", q1_chart=TRIALS.format(14) + AXES + PAINT("red")),
     }
     for student, notebook in notebooks.items():
         course.submit(student, notebook)
@@ -132,7 +154,11 @@ def is_red(course, student, name):
     return any(count > 1000 and red > 240 and green + blue < 30 for count, (red, green, blue) in colours)
 
 
-@pytest.mark.parametrize("student", [*DRAWN, "later", "elsewhere", "outside", "failed", "colab"])
+def reds(course, student):
+    return [is_red(course, student, name) for name in part_of(course, student).pictures]
+
+
+@pytest.mark.parametrize("student", [*DRAWN, "elsewhere", "outside", "failed", "colab"])
 def test_a_plot_reaches_the_marker_however_it_was_drawn(course, student):
     part = part_of(course, student)
     assert (part.status, [is_red(course, student, name) for name in part.pictures]) == ("pending", [True])
@@ -149,9 +175,59 @@ def test_a_written_answer_shows_its_pictures(course, student):
 
 def test_only_a_blank_is_missing_and_a_lack_of_pictures_is_said(course):
     assert part_of(course, "blank").status == "missing"
-    svg, many = part_of(course, "svg"), part_of(course, "many")
+    svg = part_of(course, "svg")
     assert (svg.status, svg.pictures, "No picture" in svg.detail) == ("pending", [], True)
-    assert (len(many.pictures), "may have more" in many.detail) == (6, True)
+
+
+def test_of_too_many_pictures_the_latest_are_kept_and_the_rest_are_counted(course):
+    assert reds(course, "many") == [False] * 5 + [True]
+    assert "9 more pictures are left out" in part_of(course, "many").detail
+    assert (len(reds(course, "saves")), part_of(course, "saves").detail) == (4, "")
+
+
+def test_the_variables_picture_comes_first_however_many_others_were_drawn(course):
+    assert reds(course, "crowded") == [True] + [False] * 5
+    assert "left out" in part_of(course, "crowded").detail
+
+
+@pytest.mark.parametrize("student", REUSED)
+def test_a_figure_that_is_used_twice_in_a_cell_is_shown_both_times(course, student):
+    assert reds(course, student) == [True, False]
+
+
+@pytest.mark.parametrize(("student", "expected"), [("cleared", [True, False]), ("later", [False, True])])
+def test_a_figure_that_changes_later_is_shown_as_it_was_set_and_as_it_ended(course, student, expected):
+    part = part_of(course, student)
+    first, last = (part.captions[name] for name in part.pictures)
+    assert reds(course, student) == expected
+    assert "as it was set" in first and "later change" in last and "not part of this answer" in last
+    assert last in (course.graded / "written" / "q1.html").read_text()
+
+
+def test_the_last_setting_of_the_variable_comes_first(course):
+    assert reds(course, "reset") == [False, True]
+
+
+def test_a_crash_in_rendering_costs_only_the_picture(course):
+    assert GradedFolder(course.graded).record("crashes").run.answers["q1_mean"] == 7
+    assert "No picture" in part_of(course, "crashes").detail
+
+
+def test_a_wide_picture_takes_the_whole_width_and_any_opens_at_full_size(course, page):
+    page.set_viewport_size({"width": 800, "height": 600})
+    page.goto((course.graded / "written" / "q1.html").as_uri())
+    picture = page.locator(".wide img")
+    width = picture.bounding_box()["width"]
+    assert width == page.locator(".pictures:has(.wide)").bounding_box()["width"]
+    picture.click()
+    assert picture.bounding_box()["width"] == picture.evaluate("image => image.naturalWidth") > width
+    picture.click()
+    assert picture.bounding_box()["width"] == width
+
+
+def test_in_the_solution_a_plots_working_follows_its_prompt(course):
+    text = next((course.root / "hw1/private/solutions/axes").glob("*.ipynb")).read_text()
+    assert text.index("A histogram.") < text.index("Look for labelled axes") < text.index("Describe it.")
 
 
 def test_the_model_figure_is_for_the_marker_and_no_record_holds_a_picture(course):

@@ -5,20 +5,20 @@ import hashlib
 import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
 
 from grader.core.kinds.plot import A_PLOT
 from grader.grading.additions import Addition, Additions
+from grader.grading.captured import Captured
 from grader.grading.written_answers import MOST_CHARACTERS, NOT_FOUND, joined
-from grader.intake.images import pasted_in, shown_by
+from grader.intake.images import images_of, pasted_in, shown_by
 from grader.results.finding import PartResult, short_digest
-from grader.results.pictures import MOST_IN_AN_ANSWER, Pictures
+from grader.results.pictures import MOST_IN_AN_ANSWER, Pictures, note_of_left_out
 from grader.run.child.names import altered_by, read_by, set_by, set_in_text
 from grader.run.job import Run
 
 FROM_SAVED = "The plot was not drawn in full at grading, so the one that was saved with the notebook is shown."
 NO_PICTURE = "No picture could be shown here. It has to be looked at in the notebook itself."
-MORE = f"At most {MOST_IN_AN_ANSWER} pictures are shown here. The notebook may have more."
+SAVED = "as saved with the notebook"
 
 _DRAWS = re.compile(r"\b(?:plt|sns|px|go|alt)\.\w|(?:plot|hist|scatter)\w{0,20}[(.]")
 _PASTED = re.compile(r"attachment:|data:image/|!\[|<img\b")
@@ -60,19 +60,21 @@ class PlotAnswers:
         places = self.places(part.variable, is_plot, run)[1]
         numbers = {addition.cell for addition in places}
         cells = [self.cells[number - 1] for number in sorted(numbers)]
-        theirs = (drawn for drawn in run.drawn if drawn.cell in numbers or part.variable in drawn.variables)
-        drawn = [name for name in {each.figure: each.name for each in theirs}.values() if name]
-        is_whole = drawn and not any(failure.cell in numbers for failure in (*run.failures, *run.doubts))
-        saved = [] if is_whole else pictures.add_some(image for cell in cells for image in shown_by(cell))
-        images = (image for cell in cells for image in pasted_in(cell) if image not in self.additions.issued_images)
-        pasted = list(islice(images, MOST_IN_AN_ANSWER))
-        names = list(dict.fromkeys([*pictures.add_some(pasted), *saved, *drawn]))
-        part.pictures = names[:MOST_IN_AN_ANSWER]
-        if len(names) >= MOST_IN_AN_ANSWER:
-            part.detail = MORE
-        elif saved:
-            part.detail = FROM_SAVED
-        elif not names and (is_plot or any(self._draws(addition, run) for addition in places)):
+        images = (image for cell in cells for image in pasted_in(cell))
+        pasted = [image for image in images if image not in self.additions.issued_images]
+        captured = Captured(part.variable, numbers, self.cells, run)
+        saved = [] if captured.is_whole else images_of(cells, shown_by)
+        saved_names = pictures.add_some(saved)
+        groups = [captured.as_set, captured.changed, pictures.add_some(pasted), saved_names, captured.own]
+        part.pictures = _chosen([*groups, captured.all])
+        captions = dict.fromkeys(saved_names, SAVED) | captured.captions
+        part.captions = {name: captions[name] for name in part.pictures if name in captions}
+        # A saved picture stands in for one that was not captured.
+        left_out = len(set(pasted)) + len(captured.all) + max(len(saved), captured.lacking) - len(part.pictures)
+        if part.pictures:
+            notes = [part.detail, FROM_SAVED if saved_names else "", note_of_left_out(left_out)]
+            part.detail = " ".join(filter(None, notes))
+        elif is_plot or any(self._draws(addition, run) for addition in places):
             part.detail = NO_PICTURE
         code = {addition for addition in places if addition.kind == "code"}
         sources = [*(hashlib.sha256(image).hexdigest() for image in pasted), *self._code_behind(code)]
@@ -81,7 +83,7 @@ class PlotAnswers:
     def _draws(self, addition: Addition, run: Run | None) -> bool:
         if addition.kind != "code":
             return _is_pasted(addition)
-        was_drawn = run and any(drawn.cell == addition.cell for drawn in run.drawn)
+        was_drawn = run and addition.cell in {*run.left_out, *(drawn.cell for drawn in run.drawn)}
         return bool(was_drawn or _DRAWS.search(addition.text) or any(shown_by(self.cells[addition.cell - 1])))
 
     def _code_behind(self, own: set[Addition]) -> Iterator[str]:
@@ -93,6 +95,15 @@ class PlotAnswers:
                 yield addition.text
             elif needed and addition.kind == "code":
                 yield from _setting(needed, addition.text)
+
+
+def _chosen(groups: list[list[str]]) -> list[str]:
+    """As many as an answer may have. An earlier group goes first, and one that does not fit keeps its latest."""
+    chosen: list[str] = []
+    for group in groups:
+        new = [name for name in dict.fromkeys(group) if name not in chosen]
+        chosen += new[::-1][: MOST_IN_AN_ANSWER - len(chosen)][::-1]
+    return chosen
 
 
 def _setting(needed: set[str], code: str) -> Iterable[str]:

@@ -3,7 +3,7 @@
 import base64
 import binascii
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 import msgspec
@@ -41,6 +41,11 @@ def pasted_in(cell: Cell) -> Iterator[bytes]:
     with suppress(msgspec.DecodeError, UnicodeError):
         attached = msgspec.json.decode(cell.attachments, type=dict[str, _Bundle])
         yield from _decoded([bundle.encoded for bundle in attached.values()])
+
+
+def images_of(cells: Iterable[Cell], source: Callable[[Cell], Iterator[bytes]]) -> list[bytes]:
+    """In order, and each once."""
+    return list(dict.fromkeys(image for cell in cells for image in source(cell)))
 
 
 def _decoded(texts: list[str]) -> Iterator[bytes]:

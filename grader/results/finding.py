@@ -30,6 +30,7 @@ class PartResult(Struct, omit_defaults=True):
     credit: float | None = None  # The share that was earned, where the score does not show it exactly.
     unseen: str = ""  # A digest of what `answer` leaves out, such as a function's code.
     pictures: list[str] = []  # What the student drew or pasted, by its names in `GradedFolder.pictures`.
+    captions: dict[str, str] = {}  # Plain text, for those of the pictures that need it.
     exercise: str = ""  # The one that this student has, if the question is a pool.
 
     @property

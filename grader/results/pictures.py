@@ -4,9 +4,8 @@ import base64
 import hashlib
 import io
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 
 from grader.files import write
@@ -29,17 +28,29 @@ class Pictures:
         write(self.file(name), png)
         return name
 
-    def add_some(self, images: Iterable[bytes]) -> list[str]:
-        """As many as one answer may have."""
-        return list(dict.fromkeys(filter(None, map(self.add, islice(images, MOST_IN_AN_ANSWER)))))
+    def add_some(self, images: Sequence[bytes]) -> list[str]:
+        """The latest, and as many as one answer may have."""
+        return list(dict.fromkeys(filter(None, map(self.add, images[-MOST_IN_AN_ANSWER:]))))
 
     def file(self, name: str) -> Path:
         return self.folder / name
+
+    def is_wide(self, name: str) -> bool:
+        """Too wide to be read beside another."""
+        from PIL import Image
+
+        with Image.open(self.file(name)) as picture:
+            return picture.width > 1.8 * picture.height
 
     def addresses(self, names: Iterable[str]) -> list[str]:
         """For the `src` of images in a page that must stand alone."""
         files = filter(Path.is_file, map(self.file, names))
         return [_address(file.read_bytes()) for file in files]
+
+
+def note_of_left_out(count: int) -> str:
+    said = "1 more picture is" if count == 1 else f"{count} more pictures are"
+    return f"{said} left out here. See the notebook itself." if count > 0 else ""
 
 
 def address_of(image: bytes) -> str:

@@ -42,6 +42,10 @@ class Picture(_Event):
     png: bytes
 
 
+class LeftOut(_Event):
+    pictures: Annotated[int, Meta(ge=1, le=10**7)]
+
+
 class Error(_Event):
     message: Annotated[str, Meta(max_length=500)]
     needs: Annotated[list[Name], Meta(max_length=50)]
@@ -82,7 +86,7 @@ class Done(_Event):
 
 
 _DECODER = msgspec.json.Decoder(
-    At | Set | Returned | Picture | Error | Doubt | Affected | Signalled | Skipped | Edited | Excess | Done
+    At | Set | Returned | Picture | LeftOut | Error | Doubt | Affected | Signalled | Skipped | Edited | Excess | Done
 )
 
 
@@ -97,7 +101,8 @@ class Transcript:
         self.done = False
         self.signalled = False  # Whether the notebook sent a signal itself.
         self._answers = set(job.answers)
-        self._most_drawn = MOST_RENDERED if job.plot_cells or job.plot_answers else 0
+        # With room for answers that come without their picture.
+        self._most_drawn = MOST_RENDERED + MOST_NOTES if job.plot_cells or job.plot_answers else 0
         self._offset = 0
 
     def catch_up(self) -> None:
@@ -125,7 +130,10 @@ class Transcript:
             case Returned(name, value) if len(run.returned.get(name, ())) < len(self.job.calls.get(name, ())):
                 run.returned.setdefault(name, []).append(value)
             case Picture(figure, variables, png) if at and len(run.drawn) < self._most_drawn:
-                run.drawn.append(Drawn(at.cell, figure, variables, png))
+                has_room = sum(bool(drawn.png) for drawn in run.drawn) < MOST_RENDERED
+                run.drawn.append(Drawn(at.cell, figure, variables, png if has_room else b""))
+            case LeftOut(pictures) if at:
+                run.left_out[at.cell] = pictures
             case Error(message, needs, follows, cause, subject, denied) if at and len(run.failures) < MOST_FAILURES:
                 run.failures.append(
                     Failure(at.cell, at.line, "error", message, needs, denied, at.statement, follows, cause, subject)

@@ -62,7 +62,7 @@ class Failure(Struct, omit_defaults=True):
 
 
 class Drawn(Struct, omit_defaults=True):
-    """A figure, as it stood at the end of a cell."""
+    """A figure, as it was shown or as it stood at the end of a cell. An answer's may lack its picture."""
 
     cell: int
     figure: int  # The same each time that one figure is captured.
@@ -75,6 +75,7 @@ class Run(Struct, omit_defaults=True):
     answers: dict[str, Plain] = {}
     returned: dict[str, list[Plain]] = {}
     drawn: list[Drawn] = []
+    left_out: dict[int, int] = {}  # How many more figures each cell drew.
     failures: list[Failure] = []
     doubts: list[Failure] = []  # With the limits that calls of the student's functions passed.
     affected: dict[str, list[Place]] = {}  # The failures and doubts on which each answer may depend.

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from grader.grading.written_answers import MOST_CHARACTERS, NOT_FOUND
-from grader.intake.images import pasted_in, shown_by
+from grader.intake.images import images_of, pasted_in, shown_by
 from grader.intake.notebook import Cell, Notebook
 from grader.integrations.otter.cells import tests_after
 from grader.results.finding import Finding, PartResult, Rubric, short_digest
 from grader.results.holds import Hold
-from grader.results.pictures import Pictures
+from grader.results.pictures import Pictures, note_of_left_out
 from grader.templating import as_text
 
 PART = "text"
@@ -56,8 +56,10 @@ class ManualQuestions:
                 own = [block for block in blocks if prompt and block.prompt.startswith(prompt)]
             part = PartResult(_name(index), PART, "pending", 0.0, points, answer=_answer(own, prompt), written=True)
             cells = [cell for block in own for cell in block.cells]
-            pasted = pictures.add_some(image for cell in cells for image in pasted_in(cell))
-            part.pictures = pasted + pictures.add_some(image for cell in cells for image in shown_by(cell))
+            images = [images_of(cells, source) for source in (pasted_in, shown_by)]
+            pasted, saved = map(pictures.add_some, images)
+            part.pictures = pasted + saved
+            part.detail = note_of_left_out(sum(map(len, images)) - len(part.pictures))
             part.unseen = short_digest(repr(pasted)) if pasted else ""
             finding.parts.append(part)
             # It comes from a submission, so it may hold no markup.

@@ -13,6 +13,7 @@ import inspect
 import linecache
 import re
 import threading
+from functools import partial
 from time import monotonic
 from types import CodeType
 from typing import Any
@@ -59,7 +60,7 @@ class NotebookRun:
             kernel.plot_inline(shell)
         self.answers = Answers(job, self.namespace, reporter.send, self.dependence)
         self.plots = Plots(job, self.answers.held, reporter.send)
-        shell.on_output = self.plots.notice
+        shell.on_output = self.plots.show
 
     def run(self) -> None:
         count = 0
@@ -82,7 +83,6 @@ class NotebookRun:
         """`saved_error` is empty if the saved notebook shows the cell running cleanly, and None if it shows nothing."""
         file = f"<cell {number}>"
         self.answers.cell = number
-        self.plots.begin_cell(number)
         self.reporter.begin((number, 0), 1)
         try:
             statements, skipped_lines = (None, 0) if (number, 0) in self.cuts else self._parse(source, number, file)
@@ -91,6 +91,10 @@ class NotebookRun:
             statements, skipped_lines = None, 0
         if statements is None:
             self.dependence.lose(set_in_text(source), {(number, 0)})
+        # Rendering counts as one more statement, which is left out if it hangs.
+        rendering = (number, len(statements or ()) + 1)
+        aside = partial(self.reporter.aside, rendering, source.rstrip().count("\n") + 1)
+        self.plots.begin_cell(number, None if rendering in self.cuts else aside)
         ended_by: Place | None = None
         failed: Place | None = None
         for index, statement in enumerate(statements or (), 1):
@@ -110,11 +114,7 @@ class NotebookRun:
             # Unless the cell is known to have run, what follows a failure may never have run for the student.
             self.answers.after_statement(None if saved_error == "" or failed == place else failed)
         self.answers.report_dependence()
-        # As one more statement, which is left out if it hangs.
-        place = (number, len(statements or ()) + 1)
-        for figure, variables in self.plots.due() if place not in self.cuts else ():
-            self.reporter.begin(place, source.rstrip().count("\n") + 1)
-            self.plots.render(figure, variables)
+        self.plots.end_cell()
 
     def _goes_on(self, saved_error: str | None) -> bool:
         """Not where the cell failed for the student too, unless theirs got further than this machine let it."""

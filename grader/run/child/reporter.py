@@ -3,6 +3,8 @@
 import ast
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from json import JSONEncoder
 from os import _exit, write
 from typing import Any
@@ -18,7 +20,7 @@ class Reporter:
     def __init__(self, events: int, workspace: Workspace, dependence: Dependence) -> None:
         self.events, self.workspace, self.dependence = events, workspace, dependence
         self.unsent: list[str] = []
-        self.place = (0, 0)
+        self.place, self.line = (0, 0), 1
         self.statement: ast.stmt | None = None
         self.failure: tuple[str, str] | None = None  # The message and cause of this statement's error.
         self.doubted = False  # Whether this statement went on without something.
@@ -28,8 +30,17 @@ class Reporter:
 
     def begin(self, place: Place, line: int, statement: ast.stmt | None = None) -> None:
         self.place, self.statement, self.failure, self.doubted = place, statement, None, False
-        self.unsent.append(f'["at",{place[0]},{place[1]},{line}]')
-        self._flush()
+        self.line = line
+        self._now_at(place, line)
+
+    @contextmanager
+    def aside(self, place: Place, line: int) -> Iterator[None]:
+        """A hang or a crash within this is blamed on `place`, and not on the statement that is running."""
+        self._now_at(place, line)
+        try:
+            yield
+        finally:
+            self._now_at(self.place, self.line)
 
     def finish(self) -> None:
         self.send("done")
@@ -91,6 +102,10 @@ class Reporter:
         except Exception:
             text = ""
         return self._tidy(f"{type(error).__name__}: {text}".removesuffix(": "), 300)
+
+    def _now_at(self, place: Place, line: int) -> None:
+        self.unsent.append(f'["at",{place[0]},{place[1]},{line}]')
+        self._flush()
 
     def _flush(self) -> None:
         data = ("\n" + "\n".join(self.unsent) + "\n").encode()
