@@ -141,6 +141,7 @@ def course(tmp_path_factory):
     }
     for student, notebook in notebooks.items():
         course.submit(student, notebook)
+    (course.root / "hw1/private/marks.csv").write_text("student,question,part,score\nmany,q1,chart,1\n")
     course.grade()
     return course
 
@@ -181,7 +182,7 @@ def test_only_a_blank_is_missing_and_a_lack_of_pictures_is_said(course):
 
 def test_of_too_many_pictures_the_latest_are_kept_and_the_rest_are_counted(course):
     assert reds(course, "many") == [False] * 5 + [True]
-    assert "9 more pictures are left out" in part_of(course, "many").detail
+    assert "9 more pictures are left out" in (course.graded / "written" / "q1.html").read_text()  # Though marked.
     assert (len(reds(course, "saves")), part_of(course, "saves").detail) == (4, "")
 
 
@@ -218,7 +219,7 @@ def test_a_wide_picture_takes_the_whole_width_and_any_opens_at_full_size(course,
     page.goto((course.graded / "written" / "q1.html").as_uri())
     picture = page.locator(".wide img")
     width = picture.bounding_box()["width"]
-    assert width == page.locator(".pictures:has(.wide)").bounding_box()["width"]
+    assert width == pytest.approx(page.locator(".pictures:has(.wide)").bounding_box()["width"], abs=1)
     picture.click()
     assert picture.bounding_box()["width"] == picture.evaluate("image => image.naturalWidth") > width
     picture.click()

@@ -129,7 +129,8 @@ def _give(part: PartResult, share: float) -> None:
     part.score, part.credit, part.by_person = round(share * part.possible, 6), None, True
     part.status = "correct" if share >= 1 else "partial" if share > 0 else "wrong"
     if share >= 1:  # The person's word rules over what the machine had to say.
-        part.diagnosis = part.advice = part.detail = part.unexplained = ""
+        part.diagnosis = part.advice = part.unexplained = ""
+        part.detail = part.detail if part.pictures else ""  # What is said of them holds for a second look too.
 
 
 def _wait_again(result: Result, mark: Mark, parts: list[PartResult]) -> None:
