@@ -4,6 +4,7 @@ import json
 import random
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ import click
 
 from benchmarks.classes import SimulatedClass, Timing, sizes_option, timed
 from benchmarks.worked import CORE, WORKED
+from grader import parallel
 from grader.demo.classroom import answer_cells
 from grader.files import write
 from grader.tables import write_csv
@@ -50,25 +52,30 @@ def _typed(answer: Any) -> str:
     return str(answer) if entries is None else "; ".join(map(_typed, entries))
 
 
-def _write_typed_answers(group: SimulatedClass) -> None:
-    def answers(student: str) -> dict[str, str]:
-        parts = (part for question in group.sheet.questions(student) for part in question.parts.values())
-        return {part.variable: _typed(part.variant.right_answer(part.name)) for part in parts if not part.written}
+def _typed_row(group: SimulatedClass, student: str) -> dict[str, str]:
+    parts = [part for question in group.sheet.questions(student) for part in question.parts.values()]
+    typed = {part.variable: _typed(part.variant.right_answer(part.name)) for part in parts if not part.written}
+    return {"id": student} | typed
 
-    rows = ([student, *answers(student).values()] for student in group.students)
-    write_csv(group.root / "answers.csv", ["id", *answers(group.students[0])], rows)
+
+def _write_typed_answers(group: SimulatedClass) -> None:
+    rows = list(parallel.each(partial(_typed_row, group), group.students, parallel.cores(), chunk=16))
+    write_csv(group.root / "answers.csv", list(rows[0]), (list(row.values()) for row in rows))
+
+
+def _hand_in(group: SimulatedClass, real_data: bool, number: int) -> None:
+    student = group.students[number]
+    if (number + 1) % SLIPPING:
+        group.submit(student, _solved_in_code(group, student) if real_data else WORKED)
+    else:
+        group.submit(student, answer_cells(group.sheet, student, random.Random(number), slip_rate=0.8, rounding=True))
 
 
 def _commands(group: SimulatedClass, real_data: bool) -> Iterator[tuple[str, Timing]]:
     def run(words: str) -> Timing:
         return timed(*words.split(), cwd=group.root, memory=True)
 
-    chance = random.Random(0)
-    for number, student in enumerate(group.students, 1):
-        if number % SLIPPING:
-            group.submit(student, _solved_in_code(group, student) if real_data else WORKED)
-        else:
-            group.submit(student, answer_cells(group.sheet, student, chance, slip_rate=0.8, rounding=True))
+    list(parallel.each(partial(_hand_in, group, real_data), range(len(group.students)), parallel.cores(), chunk=16))
     yield "`generate`", group.generating
     yield "`handout`", run("handout hw1")
     participants = ([f"Participant {n}", f"Simulated {s}", s, "", "30.00"] for n, s in enumerate(group.students, 1))

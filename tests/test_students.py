@@ -79,7 +79,7 @@ def test_most_of_first_years_mistakes_are_named_and_hardly_any_wrongly():
                     print(name, label, first.diagnosis)
     print(counts)
     assert counts["named"] >= 0.8 * counts.total()
-    assert counts["misnamed"] < 0.01 * counts.total()
+    assert counts["misnamed"] < 0.004 * counts.total()
 
 
 @pytest.mark.parametrize("name", ["correlation-limits", "engel-curve", "interpretation", "predict-grades", "spearman"])

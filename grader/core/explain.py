@@ -197,15 +197,21 @@ class _Answer:
         return found
 
     def _likeliest(self, slips: list[Candidate]) -> Candidate | None:
-        """The nearest fit; then one made in this very step; then the author's, whose wording suits the story."""
+        """The nearest fit; then one made in this very step; then the author's, whose wording suits the story.
+
+        Among equals, it is the one that would have spoilt fewest of the answers that are right.
+        """
         if len({slip.slip for slip in slips}) > 1 and self.kind.is_wide(self.form, self._true[0].band):
             return None  # A choice among them would be a guess.
-        here, own = self.step.slips, self.variant.exercise.own_slips
-        return max(
-            slips,
-            key=lambda slip: (slip.fit.closeness, slip.fit.evidence, slip.slip in here, slip.slip in own),
-            default=None,
-        )
+        exercise = self.variant.exercise
+        right = {part for part, found in self.search.found.items() if found.cause == "right"}
+
+        def likelihood(slip: Candidate) -> tuple[int, ...]:
+            is_here, is_own = slip.slip in self.step.slips, slip.slip in exercise.own_slips
+            spoilt = right.intersection(exercise.reach.get(slip.slip, ()))
+            return slip.fit.closeness, slip.fit.evidence, is_here, is_own, -len(spoilt)
+
+        return max(slips, key=likelihood, default=None)
 
     def _partly_right(self, partial: list[Candidate]) -> Explanation:
         """Entries that are right, or have too few digits, earn whatever explains the rest."""
