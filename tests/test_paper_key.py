@@ -34,7 +34,6 @@ def key_accepts(line, number):
     return any(low <= number <= high for low, high in spans_of(line))
 
 
-@np.errstate(all="ignore")
 def disagreements(part, margin, rng):
     """One entry moves at a time: to each end, just past it, to the slips nearby, and at random."""
     variant, kind, form = part.variant, part.kind, part.form
@@ -71,6 +70,7 @@ def disagreements(part, margin, rng):
         ("multiple-regression", 0.002),
     ],
 )
+@np.errstate(all="ignore")
 def test_the_key_and_the_marker_agree(name, margin):
     parts = Question(draw(bank.load(name), 1), medium=PAPER).parts.values()
     numeric, rng = [part for part in parts if isinstance(part.kind, Numeric)], np.random.default_rng(0)
